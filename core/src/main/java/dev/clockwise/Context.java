@@ -1,0 +1,311 @@
+package dev.clockwise;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.internal.data.HostData;
+import dev.clockwise.internal.driver.DeviceSpec;
+import dev.clockwise.internal.driver.Gate;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.program.ProgramBuilder;
+import dev.clockwise.internal.program.ProgramCache;
+import dev.clockwise.internal.program.Unit;
+import dev.clockwise.internal.run.Allocator;
+import dev.clockwise.internal.run.Engine;
+import dev.clockwise.internal.run.Lane;
+import dev.clockwise.internal.run.Memory;
+import dev.clockwise.internal.run.Owned;
+import dev.clockwise.internal.run.Ticket;
+import dev.clockwise.internal.util.Settings;
+import dev.clockwise.trace.Activity;
+import dev.clockwise.trace.Listener;
+import dev.clockwise.trace.Resources;
+import dev.clockwise.trace.Subscription;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+
+/**
+ * One or more devices of a platform, and the owner of every queue, program, buffer and image made from it. Closing it is
+ * all the clean-up that a program needs.
+ *
+ * <p>New memory is ready for any queue, and making it does not wait for work that is already enqueued. An allocation that
+ * does not fit throws {@link dev.clockwise.error.OutOfDeviceMemoryException}.
+ */
+public final class Context implements AutoCloseable {
+    final Engine engine;
+
+    private final Allocator allocator;
+    private final ProgramBuilder compiler;
+    private final Queue defaultQueue;
+    private final AtomicInteger queues = new AtomicInteger();
+    private final Map<Sampler, Owned<Handle.Sampler>> samplers = new HashMap<>();
+
+    Context(Engine engine) {
+        this.engine = engine;
+        this.allocator = new Allocator(engine);
+        this.compiler =
+                new ProgramBuilder(engine.driver(), engine.handle(), engine.devices(), ProgramCache.configured());
+        this.defaultQueue = new Queue(this, openLane(engine.devices().get(0), true, "default queue"), true);
+    }
+
+    /**
+     * Opens the best device that works: a discrete GPU, else an integrated one, an accelerator or a CPU. The property {@code
+     * clockwise.device} or the variable {@code CLOCKWISE_DEVICE} narrows the choice, as {@link Device#matching} describes.
+     *
+     * @throws NoDeviceException saying what to install or choose
+     */
+    public static Context create() {
+        return Contexts.onFirstThatWorks(
+                DeviceChoice.ranked(Device.all(), Settings.get("device").orElse("")), Gate.OPEN);
+    }
+
+    /** Opens one device. */
+    public static Context create(Device device) {
+        return create(List.of(device));
+    }
+
+    /** Opens devices of one platform, which then share programs and memory. The default queue feeds the first. */
+    public static Context create(List<Device> devices) {
+        return Contexts.on(devices, Gate.OPEN);
+    }
+
+    /** Returns whether {@link #create()} would find a device. Never throws. */
+    public static boolean isAvailable() {
+        try {
+            return !DeviceChoice.ranked(Device.all(), Settings.get("device").orElse(""))
+                    .isEmpty();
+        } catch (ClException | LinkageError e) {
+            return false;
+        }
+    }
+
+    /** Returns the default queue's device. */
+    public Device device() {
+        return defaultQueue.device();
+    }
+
+    /** Returns all its devices. */
+    public List<Device> devices() {
+        return engine.devices().stream().map(Device::new).toList();
+    }
+
+    /** Returns the default queue, which is in order and lasts as long as the context. */
+    public Queue queue() {
+        engine.requireOpen();
+        return defaultQueue;
+    }
+
+    /** Makes another in-order queue for the default device. */
+    public Queue newQueue() {
+        return newQueue(device());
+    }
+
+    /** Makes an in-order queue for one of the context's devices. */
+    public Queue newQueue(Device device) {
+        return newQueue(device, true);
+    }
+
+    /**
+     * Makes a queue whose commands are ordered only by {@link Command#after} and {@link Command#barrier}. Its blocking reads,
+     * writes and maps still come after all earlier commands.
+     */
+    public Queue newOutOfOrderQueue(Device device) {
+        return newQueue(device, false);
+    }
+
+    private Queue newQueue(Device device, boolean inOrder) {
+        if (!devices().contains(device)) {
+            throw new IllegalArgumentException(device + " is not a device of this context, which has " + devices());
+        }
+        return new Queue(this, openLane(device.spec, inOrder, nextQueueName()), false);
+    }
+
+    String nextQueueName() {
+        return "queue " + queues.incrementAndGet();
+    }
+
+    private Lane openLane(DeviceSpec device, boolean inOrder, String name) {
+        return engine.observers()
+                .timed(
+                        Activity.ALLOCATE,
+                        "queue",
+                        null,
+                        () -> engine.whileOpen(() -> Lane.create(engine, device, inOrder, name, false)));
+    }
+
+    /**
+     * Builds source for all devices of the context, or loads the result of an earlier build from the program cache.
+     *
+     * @throws dev.clockwise.error.BuildException with the compiler's messages
+     */
+    public Program build(Source source) {
+        long start = engine.observers().clock();
+        Unit unit = source.recipe.expand();
+        try {
+            return engine.building(() -> new Program(this, unit.name(), compiler.build(unit)));
+        } finally {
+            engine.observers().fingerprintedSpan(Activity.BUILD, unit.name(), start, unit::fingerprint);
+        }
+    }
+
+    /** Makes a buffer of {@code float} with a copy of the values. */
+    public Buffer<float[]> buffer(float[] values) {
+        return buffer(Type.FLOAT, values);
+    }
+
+    /** Makes a buffer of {@code double} with a copy of the values. */
+    public Buffer<double[]> buffer(double[] values) {
+        return buffer(Type.DOUBLE, values);
+    }
+
+    /** Makes a buffer of {@code long} with a copy of the values. */
+    public Buffer<long[]> buffer(long[] values) {
+        return buffer(Type.LONG, values);
+    }
+
+    /** Makes a buffer of {@code int} with a copy of the values. */
+    public Buffer<int[]> buffer(int[] values) {
+        return buffer(Type.INT, values);
+    }
+
+    /** Makes a buffer of {@code short} with a copy of the values. */
+    public Buffer<short[]> buffer(short[] values) {
+        return buffer(Type.SHORT, values);
+    }
+
+    /** Makes a buffer of {@code char} with a copy of the values. */
+    public Buffer<byte[]> buffer(byte[] values) {
+        return buffer(Type.CHAR, values);
+    }
+
+    /** Makes a buffer of {@linkplain Type#struct structs} with a copy of the records. */
+    public <R extends Record> Buffer<R[]> buffer(R[] records) {
+        return buffer(new Type<R[]>(Structs.layoutOf(records.getClass().componentType())), records);
+    }
+
+    /** Makes a buffer of zeros. */
+    public <A> Buffer<A> buffer(Type<A> type, long length) {
+        return buffer(type, length, Access.READ_WRITE);
+    }
+
+    /** Makes a buffer of zeros that kernels may use only as stated. */
+    public <A> Buffer<A> buffer(Type<A> type, long length, Access access) {
+        Memory memory = allocator.zeroed(access.flag, type.bytes(length), Buffer.describing(type, length));
+        return new Buffer<>(memory, type, length, access);
+    }
+
+    /** Makes a buffer with a copy of an array. */
+    public <A> Buffer<A> buffer(Type<A> type, A values) {
+        return buffer(type, values, Access.READ_WRITE);
+    }
+
+    /** Makes a buffer with a copy of an array, which kernels may use only as stated. */
+    public <A> Buffer<A> buffer(Type<A> type, A values, Access access) {
+        return copyOf(type, requireNonNull(values), access);
+    }
+
+    /** Makes a buffer with a copy of an NIO buffer, from its position to its limit. */
+    public <A> Buffer<A> buffer(Type<A> type, java.nio.Buffer values) {
+        return copyOf(type, values, Access.READ_WRITE);
+    }
+
+    private <A> Buffer<A> copyOf(Type<A> type, Object values, Access access) {
+        HostData data = HostData.of(type.layout, values, false);
+        long length = data.bytes() / type.bytes();
+        return new Buffer<>(
+                allocator.copyOf(access.flag, type.bytes(), data, Buffer.describing(type, length)),
+                type,
+                length,
+                access);
+    }
+
+    /**
+     * Borrows a buffer with undefined contents from the context's pool, to which closing it gives it back. That may be done
+     * while commands on it are pending: the next borrower's commands come after them.
+     */
+    public <A> Buffer<A> scratch(Type<A> type, long length) {
+        return new Buffer<>(
+                allocator.scratch(type.bytes(length), Buffer.describing(type, length)),
+                type,
+                length,
+                Access.READ_WRITE);
+    }
+
+    /** Makes zeroed host memory of under 2 GiB that the device can transfer at full speed while kernels run. */
+    public <A> HostBuffer<A> pinned(Type<A> type, long length) {
+        long bytes = type.bytes(length);
+        return new HostBuffer<>(
+                allocator.pinned(bytes, () -> "pinned " + type + "[" + length + "]"), type, 0, bytes, true);
+    }
+
+    /** Makes an image of zeros. */
+    public <A> Image<A> image(ImageFormat<A> format, ImageShape shape) {
+        return image(format, shape, Access.READ_WRITE);
+    }
+
+    /** Makes an image of zeros that kernels may use only as stated. */
+    public <A> Image<A> image(ImageFormat<A> format, ImageShape shape, Access access) {
+        engine.devices().forEach(shape::requireFits);
+        Memory memory = allocator.image(
+                access.flag, format.spec(shape), Image.whole(format, shape), Image.describing(format, shape));
+        return new Image<>(memory, format, shape, access);
+    }
+
+    /** Makes an event that the application completes. */
+    public UserEvent userEvent() {
+        return new UserEvent(Ticket.userEvent(engine));
+    }
+
+    Owned<Handle.Sampler> sampler(Sampler sampler) {
+        return engine.locked(() -> {
+            engine.requireOpen();
+            return samplers.computeIfAbsent(
+                    sampler,
+                    key -> Owned.of(
+                            engine,
+                            engine.driver()
+                                    .memory()
+                                    .createSampler(
+                                            engine.handle(),
+                                            key.normalized(),
+                                            key.addressing().code,
+                                            key.filter().code),
+                            key.toString()));
+        });
+    }
+
+    /** Returns the native handles and bytes that are live, by kind. After {@link #close} there are none. */
+    public Resources resources() {
+        return engine.driver().resources();
+    }
+
+    /** Describes each object that is still open. With {@code -Dclockwise.debug=true} it also says where each was made. */
+    public List<String> openObjects() {
+        return engine.openObjects();
+    }
+
+    /** Has a listener told of the context's commands and calls. The profiler is one. */
+    public Subscription listen(Listener listener) {
+        return engine.observers().subscribe(listener);
+    }
+
+    /**
+     * Fails the user events that are still open, finishes all queues, and releases everything. Closing twice is harmless.
+     *
+     * @throws ClException for a driver's failure that no call has thrown yet, once everything is released
+     */
+    @Override
+    public void close() {
+        engine.observers().timed(Activity.RELEASE, "context", null, () -> {
+            engine.close();
+            return this;
+        });
+    }
+
+    @Override
+    public String toString() {
+        return "context on " + devices();
+    }
+}

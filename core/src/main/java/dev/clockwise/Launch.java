@@ -1,0 +1,97 @@
+package dev.clockwise;
+
+import dev.clockwise.internal.launch.Call;
+import dev.clockwise.internal.launch.Grid;
+import dev.clockwise.internal.launch.LaunchOperation;
+import dev.clockwise.internal.run.Order;
+import dev.clockwise.internal.util.CheckReturnValue;
+import dev.clockwise.internal.util.Shares;
+import dev.clockwise.trace.Extent;
+import java.util.List;
+
+/**
+ * A kernel with its arguments and range. Without {@link #inGroupsOf} the groups are those that the kernel requires, or else
+ * the driver's choice. Groups that do not fit the device are refused when the launch is enqueued, with a size that would.
+ */
+@CheckReturnValue
+public final class Launch extends Command {
+    private final Kernel kernel;
+    private final Call call;
+    private final Grid grid;
+
+    Launch(Order order, Kernel kernel, Call call, Grid grid) {
+        super(order);
+        this.kernel = kernel;
+        this.call = call;
+        this.grid = grid;
+    }
+
+    /** Returns this launch in groups of a size that divides the range. */
+    public Launch inGroupsOf(long x) {
+        return over(grid.inGroupsOf(1, new Extent(x, 1, 1)));
+    }
+
+    /** Returns this 2-D launch in groups. */
+    public Launch inGroupsOf(long x, long y) {
+        return over(grid.inGroupsOf(2, new Extent(x, y, 1)));
+    }
+
+    /** Returns this 3-D launch in groups. */
+    public Launch inGroupsOf(long x, long y, long z) {
+        return over(grid.inGroupsOf(3, new Extent(x, y, z)));
+    }
+
+    /** Returns this launch with its range grown to whole groups. The kernel must skip the extra work-items. */
+    public Launch roundedUp() {
+        return over(grid.roundedUp());
+    }
+
+    /** Returns this launch with its global ids starting at an offset. */
+    public Launch startingAt(long x) {
+        return over(grid.startingAt(1, new Extent(x, 0, 0)));
+    }
+
+    /** Returns this 2-D launch with its global ids starting at an offset. */
+    public Launch startingAt(long x, long y) {
+        return over(grid.startingAt(2, new Extent(x, y, 0)));
+    }
+
+    /** Returns this 3-D launch with its global ids starting at an offset. */
+    public Launch startingAt(long x, long y, long z) {
+        return over(grid.startingAt(3, new Extent(x, y, z)));
+    }
+
+    /** Returns this launch with another value for one parameter. */
+    public Launch with(String parameter, Object value) {
+        Call changed = kernel.change(call, parameter, value);
+        return new Launch(order.doing(LaunchOperation.of(changed, grid)), kernel, changed, grid);
+    }
+
+    /** Cuts the range into equal parts, as {@link #splitBy} does. */
+    public List<Launch> split(int parts) {
+        return splitBy(Shares.equal(parts));
+    }
+
+    /**
+     * Cuts the last dimension into a launch for each weight, in whole groups. Global ids stay as they were, while group ids
+     * and the global size are each part's own. Devices that write at the same time need {@linkplain Buffer#split slices} of
+     * their own.
+     */
+    public List<Launch> splitBy(double... weights) {
+        return grid.split(weights).stream().map(this::over).toList();
+    }
+
+    @Override
+    public Launch named(String label) {
+        return new Launch(labelled(label), kernel, call, grid);
+    }
+
+    @Override
+    public Launch after(Event... events) {
+        return new Launch(waitingFor(events), kernel, call, grid);
+    }
+
+    private Launch over(Grid changed) {
+        return new Launch(order.doing(LaunchOperation.of(call, changed)), kernel, call, changed);
+    }
+}

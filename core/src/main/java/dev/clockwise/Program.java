@@ -1,0 +1,96 @@
+package dev.clockwise;
+
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.launch.NativeKernel;
+import dev.clockwise.internal.program.Param;
+import dev.clockwise.internal.program.ProgramBuilder;
+import dev.clockwise.internal.run.Owned;
+import dev.clockwise.trace.Activity;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+
+/** Source that is built for every device of a context. */
+public final class Program implements AutoCloseable {
+    final Owned<Handle.Program> owned;
+
+    private final Context context;
+    private final Map<String, List<Param>> signatures;
+    private final String log;
+    // One native kernel serves all who ask for a name, so that asking in a loop leaks nothing.
+    private final Map<String, NativeKernel> kernels = new HashMap<>();
+    private final Map<NativeKernel, Long> holders = new HashMap<>();
+
+    Program(Context context, String name, ProgramBuilder.Built built) {
+        this.context = context;
+        this.owned = Owned.of(context.engine, built.handle(), "program " + name);
+        this.signatures = built.kernels();
+        this.log = built.log();
+    }
+
+    /** Returns the names of its kernels, in alphabetical order. */
+    public List<String> kernelNames() {
+        return List.copyOf(signatures.keySet());
+    }
+
+    /** Returns the parameters of one of its kernels. */
+    public List<Parameter> parameters(String kernelName) {
+        return Parameter.of(signature(kernelName));
+    }
+
+    /** Returns what the compiler printed. Warnings also go to the log. */
+    public String buildLog() {
+        return log;
+    }
+
+    /**
+     * Returns a kernel.
+     *
+     * @throws IllegalArgumentException listing the kernels, if there is none of that name
+     */
+    public Kernel kernel(String name) {
+        List<Param> params = signature(name);
+        return context.engine
+                .observers()
+                .timed(
+                        Activity.BUILD,
+                        "kernel " + name,
+                        null,
+                        () -> owned.use(() -> {
+                            NativeKernel shared =
+                                    kernels.computeIfAbsent(name, key -> NativeKernel.of(owned, name, params.size()));
+                            holders.merge(shared, 1L, Long::sum);
+                            return new Kernel(context, this, shared, params);
+                        }));
+    }
+
+    void giveBack(NativeKernel shared) {
+        context.engine.runLocked(() -> {
+            if (holders.merge(shared, -1L, Long::sum) == 0) {
+                holders.remove(shared);
+                kernels.remove(shared.name());
+                shared.close();
+            }
+        });
+    }
+
+    private List<Param> signature(String name) {
+        List<Param> params = signatures.get(name);
+        if (params == null) {
+            throw new IllegalArgumentException(
+                    "There is no kernel " + name + " in " + this + "; it has " + signatures.keySet());
+        }
+        return params;
+    }
+
+    /** Closes the program and its kernels without waiting. Launches that are already enqueued still run. */
+    @Override
+    public void close() {
+        owned.close();
+    }
+
+    @Override
+    public String toString() {
+        return owned.toString();
+    }
+}

@@ -1,0 +1,23 @@
+package dev.clockwise;
+
+import dev.clockwise.internal.run.Ticket;
+
+/**
+ * An event that the application completes. Commands that are {@linkplain Command#after after} it, and those behind them on
+ * an in-order queue, are held on the host until then. Closing the context fails it.
+ */
+public final class UserEvent extends Event {
+    UserEvent(Ticket ticket) {
+        super(ticket);
+    }
+
+    /** Lets the waiting commands run. Returns false, and changes nothing, if the event was already done. */
+    public boolean complete() {
+        return ticket.completeByUser();
+    }
+
+    /** Fails the waiting commands without running them. Returns false, and changes nothing, if the event was already done. */
+    public boolean fail(Throwable cause) {
+        return ticket.failByUser(cause.toString(), cause);
+    }
+}

@@ -1,0 +1,60 @@
+package dev.clockwise.internal.data;
+
+import java.lang.reflect.Array;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import org.jspecify.annotations.Nullable;
+
+/** A struct's field that Java holds as an array: a vector, or an array of scalars, vectors or structs. */
+record ArrayField(Layout element, int count) {
+    /** A lone 3-vector is three numbers, while an array of them keeps its stride, as a buffer does. */
+    private int length() {
+        return count == 1 && element instanceof VectorLayout vector ? vector.lanes() : count * element.slots();
+    }
+
+    void check(String name, @Nullable Object array) {
+        if (array == null || Array.getLength(array) != length()) {
+            throw new IllegalArgumentException(name + " must have length " + length() + " but "
+                    + (array == null ? "is null" : "has " + Array.getLength(array)));
+        }
+        if (element instanceof StructLayout struct) {
+            for (Object value : (Object[]) array) {
+                struct.codec().check(value);
+            }
+        }
+    }
+
+    Object read(ByteBuffer memory, int at) {
+        int length = length();
+        Object array = Array.newInstance(element.arrayClass().componentType(), length);
+        if (array instanceof float[] floats) {
+            // The usual vector is too short for a bulk copy to pay for its views.
+            for (int i = 0; i < length; i++) {
+                floats[i] = memory.getFloat(at + i * Float.BYTES);
+            }
+        } else {
+            host(array).copyFrom(0, window(memory, at));
+        }
+        return array;
+    }
+
+    void write(ByteBuffer memory, int at, Object array) {
+        if (array instanceof float[] floats) {
+            for (int i = 0; i < floats.length; i++) {
+                memory.putFloat(at + i * Float.BYTES, floats[i]);
+            }
+        } else {
+            host(array).copyTo(0, window(memory, at));
+        }
+    }
+
+    private HostData host(Object array) {
+        return element instanceof StructLayout struct
+                ? new RecordData(struct, (Object[]) array)
+                : NioData.ofArray(array);
+    }
+
+    private ByteBuffer window(ByteBuffer memory, int at) {
+        return memory.slice(at, length() * (element.bytes() / element.slots())).order(ByteOrder.nativeOrder());
+    }
+}

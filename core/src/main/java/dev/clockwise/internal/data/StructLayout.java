@@ -1,0 +1,113 @@
+package dev.clockwise.internal.data;
+
+import dev.clockwise.internal.util.Words;
+import dev.clockwise.trace.Units;
+import java.lang.reflect.RecordComponent;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
+
+/** A record laid out as an OpenCL C struct: each field at a multiple of its alignment, the whole padded likewise. */
+public final class StructLayout implements Layout {
+    private static final int MAX_BYTES = 1 << 20;
+
+    private final Class<?> recordClass;
+    private final List<Field> fields = new ArrayList<>();
+    private final int bytes;
+    private final int alignment;
+    private final StructCodec codec;
+
+    /**
+     * A component of the record.
+     *
+     * @param count the length of an array in the struct, or 1
+     */
+    public record Member(RecordComponent component, Layout element, int count) {}
+
+    record Field(RecordComponent component, Layout element, int count, int offset) {}
+
+    public StructLayout(Class<?> recordClass, List<Member> members) {
+        this.recordClass = recordClass;
+        long end = 0;
+        int widest = 1;
+        for (Member member : members) {
+            long offset = roundUp(end, member.element.alignment());
+            end = offset + (long) member.element.bytes() * member.count;
+            if (end > MAX_BYTES) {
+                throw new IllegalArgumentException(
+                        this + " is over the limit of " + Units.bytes(MAX_BYTES) + " for one struct");
+            }
+            fields.add(new Field(member.component, member.element, member.count, (int) offset));
+            widest = Math.max(widest, member.element.alignment());
+        }
+        this.alignment = widest;
+        this.bytes = (int) roundUp(end, widest);
+        this.codec = new StructCodec(recordClass, fields);
+    }
+
+    private static long roundUp(long value, int multiple) {
+        return (value + multiple - 1) / multiple * multiple;
+    }
+
+    @Override
+    public int bytes() {
+        return bytes;
+    }
+
+    @Override
+    public int alignment() {
+        return alignment;
+    }
+
+    @Override
+    public Class<?> arrayClass() {
+        return recordClass.arrayType();
+    }
+
+    @Override
+    public int slots() {
+        return 1;
+    }
+
+    @Override
+    public byte[] encode(Object value) {
+        if (!recordClass.isInstance(value)) {
+            throw new IllegalArgumentException("that is not a " + this);
+        }
+        codec.check(value);
+        ByteBuffer out = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
+        codec.write(out, 0, value);
+        return out.array();
+    }
+
+    StructCodec codec() {
+        return codec;
+    }
+
+    /** Reverses the bytes of each number in the struct at {@code at}. */
+    void swapByteOrder(ByteBuffer memory, int at) {
+        for (Field field : fields) {
+            int step = field.element instanceof VectorLayout vector
+                    ? vector.scalar().bytes()
+                    : field.element.bytes();
+            int start = at + field.offset;
+            for (int i = start; i < start + field.count * field.element.bytes(); i += step) {
+                if (field.element instanceof StructLayout nested) {
+                    nested.swapByteOrder(memory, i);
+                } else {
+                    Words.put(
+                            memory,
+                            i,
+                            step,
+                            Long.reverseBytes(Words.get(memory, i, step)) >> (Long.SIZE - step * Byte.SIZE));
+                }
+            }
+        }
+    }
+
+    @Override
+    public String toString() {
+        return recordClass.getSimpleName();
+    }
+}

@@ -1,0 +1,128 @@
+package dev.clockwise.internal.driver;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.error.NoDeviceException;
+import dev.clockwise.internal.signal.SignalGuard;
+import dev.clockwise.trace.ClCall;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.function.IntSupplier;
+import org.jocl.CL;
+import org.jocl.cl_device_id;
+import org.jocl.cl_platform_id;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds the machine's devices. They and their sub-devices last as long as the process, as they do in the driver. */
+public final class Discovery {
+    static final String INSTALL_ADVICE = "On Debian or Ubuntu, 'apt-get install ocl-icd-libopencl1 pocl-opencl-icd'"
+            + " gives a CPU driver; a GPU needs its vendor's driver.";
+
+    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
+    private static final int NO_PLATFORM = -1001;
+    private static final Discovery SHARED = new Discovery(Gate.OPEN);
+
+    private final Gate gate;
+    private final Map<cl_device_id, DeviceSpec> known = new HashMap<>();
+    private final Map<List<Long>, List<DeviceSpec>> partitions = new HashMap<>();
+    private List<DeviceSpec> devices = List.of();
+
+    public Discovery(Gate gate) {
+        this.gate = gate;
+    }
+
+    public static Discovery shared() {
+        return SHARED;
+    }
+
+    /** Returns at least one device, in the loader's order. */
+    public synchronized List<DeviceSpec> devices() {
+        if (devices.isEmpty()) {
+            NativeLibrary.load();
+            devices = SignalGuard.run(this::list);
+            devices.forEach(device -> known.put(device.raw(), device));
+        }
+        return devices;
+    }
+
+    public synchronized List<DeviceSpec> partition(DeviceSpec parent, int parts) {
+        return partitions.computeIfAbsent(List.of(parent.info().id(), (long) parts), key -> {
+            List<DeviceSpec> made = new DeviceCalls(new Driver(gate)).partition(parent, parts);
+            made.forEach(device -> known.put(device.raw(), device));
+            return made;
+        });
+    }
+
+    /** Describes a device that the application found or made. */
+    synchronized DeviceSpec describe(cl_device_id raw) {
+        devices();
+        return known.computeIfAbsent(raw, key -> {
+            Driver driver = new Driver(gate);
+            // Keeps the address from being reused for another sub-device.
+            driver.call(ClCall.RETAIN_DEVICE, () -> CL.clRetainDevice(raw));
+            return new DeviceCalls(driver).describe(raw, "", new AtomicInteger());
+        });
+    }
+
+    private List<DeviceSpec> list() {
+        Driver driver = new Driver(gate);
+        DeviceCalls calls = new DeviceCalls(driver);
+        List<DeviceSpec> found = new ArrayList<>();
+        List<String> problems = new ArrayList<>();
+        for (cl_platform_id platform : platforms(driver)) {
+            skipIfBroken("a platform", problems, () -> {
+                for (cl_device_id device : devicesOf(driver, platform)) {
+                    skipIfBroken(
+                            "a device", problems, () -> found.add(calls.describe(device, "", new AtomicInteger())));
+                }
+            });
+        }
+        if (found.isEmpty()) {
+            problems.add(0, "No OpenCL device was found. Install a driver. " + INSTALL_ADVICE);
+            throw new NoDeviceException(String.join("\n", problems), null);
+        }
+        return List.copyOf(found);
+    }
+
+    private static void skipIfBroken(String what, List<String> problems, Runnable step) {
+        try {
+            step.run();
+        } catch (ClException e) {
+            String problem = "Skipped " + what + ": " + e.getMessage();
+            LOG.warn(problem);
+            problems.add(problem);
+        }
+    }
+
+    private static cl_platform_id[] platforms(Driver driver) {
+        int[] count = new int[1];
+        if (isEmpty(driver, ClCall.GET_PLATFORM_IDS, () -> CL.clGetPlatformIDs(0, null, count)) || count[0] == 0) {
+            return new cl_platform_id[0];
+        }
+        cl_platform_id[] platforms = new cl_platform_id[count[0]];
+        driver.call(ClCall.GET_PLATFORM_IDS, () -> CL.clGetPlatformIDs(platforms.length, platforms, null));
+        return platforms;
+    }
+
+    private static cl_device_id[] devicesOf(Driver driver, cl_platform_id platform) {
+        long all = CL.CL_DEVICE_TYPE_ALL;
+        int[] count = new int[1];
+        if (isEmpty(driver, ClCall.GET_DEVICE_IDS, () -> CL.clGetDeviceIDs(platform, all, 0, null, count))) {
+            return new cl_device_id[0];
+        }
+        cl_device_id[] ids = new cl_device_id[count[0]];
+        driver.call(ClCall.GET_DEVICE_IDS, () -> CL.clGetDeviceIDs(platform, all, ids.length, ids, null));
+        return ids;
+    }
+
+    private static boolean isEmpty(Driver driver, ClCall call, IntSupplier count) {
+        int code = driver.attempt(call, 1, count);
+        if (code != CL.CL_SUCCESS && code != NO_PLATFORM && code != CL.CL_DEVICE_NOT_FOUND) {
+            throw Codes.exception(call.toString(), code);
+        }
+        return code != CL.CL_SUCCESS;
+    }
+}

@@ -1,0 +1,109 @@
+package dev.clockwise.internal.driver;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.trace.CallRecord;
+import dev.clockwise.trace.ClCall;
+import dev.clockwise.trace.Listener;
+import dev.clockwise.trace.ResourceKind;
+import dev.clockwise.trace.Resources;
+import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Function;
+import java.util.function.IntSupplier;
+import org.jocl.CL;
+import org.jspecify.annotations.Nullable;
+
+/** One context's way to the driver. Checks and times each call, and counts the handles that the calls make. */
+public final class Driver {
+    private final Gate gate;
+    private final Ledger ledger = new Ledger();
+    private final ContextCalls contexts = new ContextCalls(this);
+    private final MemoryCalls memory = new MemoryCalls(this);
+    private final ProgramCalls programs = new ProgramCalls(this);
+    private final KernelCalls kernels = new KernelCalls(this);
+    private final EventCalls events = new EventCalls(this);
+    private volatile @Nullable Listener listener;
+    private volatile @Nullable Listener callListener;
+
+    public Driver(Gate gate) {
+        this.gate = gate;
+    }
+
+    public ContextCalls contexts() {
+        return contexts;
+    }
+
+    public MemoryCalls memory() {
+        return memory;
+    }
+
+    public ProgramCalls programs() {
+        return programs;
+    }
+
+    public KernelCalls kernels() {
+        return kernels;
+    }
+
+    public EventCalls events() {
+        return events;
+    }
+
+    public Resources resources() {
+        return ledger.snapshot();
+    }
+
+    public void reportTo(@Nullable Listener listener) {
+        this.listener = listener;
+        this.callListener = listener != null && listener.timesHost() ? listener : null;
+    }
+
+    /** Gives up a handle. It counts as gone even if the driver objects, since a second release could crash. */
+    public void release(Handle<?> handle) {
+        count(handle, -1);
+        handle.release(this);
+    }
+
+    <H extends Handle<?>> H own(H handle) {
+        count(handle, 1);
+        return handle;
+    }
+
+    private void count(Handle<?> handle, int sign) {
+        ledger.add(handle, sign);
+        Listener observer = listener;
+        if (observer != null && handle.kind != ResourceKind.EVENT) {
+            observer.resourcesChanged(handle.kind, sign, sign * handle.bytes);
+        }
+    }
+
+    /** Makes {@code count} calls of one function and returns the code. */
+    int attempt(ClCall call, int count, IntSupplier body) {
+        Listener observer = callListener;
+        if (observer == null) {
+            return gate.pass(call, body);
+        }
+        long start = System.nanoTime();
+        int code = gate.pass(call, body);
+        observer.callReturned(new CallRecord(call, start, System.nanoTime(), count));
+        return code;
+    }
+
+    void call(ClCall call, IntSupplier body) {
+        int code = attempt(call, 1, body);
+        if (code != CL.CL_SUCCESS) {
+            throw Codes.exception(call.toString(), code);
+        }
+    }
+
+    /** Makes a call that returns an object and puts its code into an array. */
+    <T> T create(ClCall call, Function<int[], T> body) {
+        AtomicReference<T> made = new AtomicReference<>();
+        call(call, () -> {
+            int[] code = new int[1];
+            made.setPlain(body.apply(code));
+            return code[0];
+        });
+        return requireNonNull(made.getPlain());
+    }
+}

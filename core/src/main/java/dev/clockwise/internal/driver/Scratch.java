@@ -1,0 +1,38 @@
+package dev.clockwise.internal.driver;
+
+import dev.clockwise.internal.util.Words;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.Arrays;
+import org.jocl.Pointer;
+
+/** A little native memory for values that go to or come from the driver, reused because a fresh pointer costs more. */
+final class Scratch {
+    static final int WORDS = 4;
+
+    private final ByteBuffer memory =
+            ByteBuffer.allocateDirect(WORDS * Long.BYTES).order(ByteOrder.nativeOrder());
+    private final Pointer[] words = new Pointer[WORDS];
+
+    Scratch() {
+        Arrays.setAll(words, i -> Pointer.to(memory).withByteOffset((long) i * Long.BYTES));
+    }
+
+    Pointer pointer(int word) {
+        return words[word];
+    }
+
+    long longAt(int word) {
+        return memory.getLong(word * Long.BYTES);
+    }
+
+    int firstInt() {
+        return memory.getInt(0);
+    }
+
+    /** Stores the low {@code size} bytes of {@code bits} and returns where. */
+    Pointer holding(long bits, int size) {
+        Words.put(memory, 0, size, bits);
+        return words[0];
+    }
+}

@@ -1,0 +1,45 @@
+package dev.clockwise.internal.launch;
+
+import dev.clockwise.internal.run.Resource;
+import java.util.Arrays;
+import java.util.stream.Collectors;
+
+/** A kernel with all its arguments. */
+public final class Call {
+    final NativeKernel kernel;
+    final Runnable requireOpen;
+    final Resource[] resources;
+    final long localBytes;
+    final Value[] values;
+
+    /** Takes over the array. {@code requireOpen} throws once the user has closed their kernel. */
+    public Call(NativeKernel kernel, Runnable requireOpen, Value[] values) {
+        this.kernel = kernel;
+        this.requireOpen = requireOpen;
+        this.values = values;
+        Resource[] used = new Resource[values.length + 1];
+        int count = 0;
+        long local = 0;
+        used[count++] = kernel;
+        for (Value value : values) {
+            if (value instanceof Value.Pointer pointer && pointer.memory() != null) {
+                used[count++] = pointer.memory();
+            } else if (value instanceof Value.Local memory) {
+                local += Math.min(memory.bytes(), 1L << 48);
+            }
+        }
+        this.resources = Arrays.copyOf(used, count);
+        this.localBytes = local;
+    }
+
+    public Call with(int index, Value value) {
+        Value[] changed = values.clone();
+        changed[index] = value;
+        return new Call(kernel, requireOpen, changed);
+    }
+
+    @Override
+    public String toString() {
+        return Arrays.stream(values).map(Value::toString).collect(Collectors.joining(", ", kernel.name() + "(", ")"));
+    }
+}

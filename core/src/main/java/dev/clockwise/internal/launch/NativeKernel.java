@@ -1,0 +1,94 @@
+package dev.clockwise.internal.launch;
+
+import dev.clockwise.internal.driver.DeviceSpec;
+import dev.clockwise.internal.driver.Driver;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.driver.KernelCalls;
+import dev.clockwise.internal.run.Owned;
+import dev.clockwise.internal.run.Resource;
+import dev.clockwise.internal.util.Failures;
+import dev.clockwise.trace.LaunchShape;
+import java.util.HashSet;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+
+/** A driver's kernel. It remembers its arguments, which the context's lock keeps together with their launch. */
+public final class NativeKernel extends Resource {
+    /** Past this many shapes, a launch is no longer marked as the first of its shape. */
+    private static final int MAX_SHAPES = 1024;
+
+    private final Handle.Kernel handle;
+    private final String name;
+    private final KernelCalls.Limits[] limits;
+    private final @Nullable Value[] bound;
+    private final Set<Shape> launched = new HashSet<>();
+    private Value @Nullable [] boundTogether;
+    private @Nullable Shape lastShape;
+
+    private record Shape(long device, LaunchShape shape) {}
+
+    private NativeKernel(Owned<Handle.Program> program, Handle.Kernel handle, String name, int parameters) {
+        super(program.engine(), program);
+        this.handle = handle;
+        this.name = name;
+        this.bound = new Value[parameters];
+        this.limits = engine.devices().stream()
+                .map(device -> engine.driver().kernels().limits(handle, device))
+                .toArray(KernelCalls.Limits[]::new);
+    }
+
+    public static NativeKernel of(Owned<Handle.Program> program, String name, int parameters) {
+        Driver driver = program.engine().driver();
+        return program.use(() -> {
+            Handle.Kernel handle = driver.kernels().create(program.handle(), name);
+            return register(Failures.orUndo(
+                    () -> new NativeKernel(program, handle, name, parameters), () -> driver.release(handle)));
+        });
+    }
+
+    public String name() {
+        return name;
+    }
+
+    public KernelCalls.Limits limits(DeviceSpec device) {
+        for (int i = 0; i < limits.length; i++) {
+            if (engine.devices().get(i).isSameDevice(device)) {
+                return limits[i];
+            }
+        }
+        throw new IllegalArgumentException(device.info() + " is not a device of the context of " + this);
+    }
+
+    Handle.Kernel bind(Value[] values) {
+        if (values != boundTogether) {
+            boundTogether = null;
+            for (int i = 0; i < values.length; i++) {
+                if (!values[i].equals(bound[i])) {
+                    bound[i] = null;
+                    values[i].set(engine.driver().kernels(), handle, i);
+                    bound[i] = values[i];
+                }
+            }
+            boundTogether = values;
+        }
+        return handle;
+    }
+
+    boolean claimFirst(DeviceSpec device, LaunchShape shape) {
+        if (lastShape != null && lastShape.device == device.info().id() && lastShape.shape.equals(shape)) {
+            return false;
+        }
+        lastShape = new Shape(device.info().id(), shape);
+        return launched.size() < MAX_SHAPES && launched.add(lastShape);
+    }
+
+    @Override
+    protected void free() {
+        engine.driver().release(handle);
+    }
+
+    @Override
+    public String toString() {
+        return "kernel " + name;
+    }
+}

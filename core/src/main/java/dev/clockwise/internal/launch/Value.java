@@ -1,0 +1,89 @@
+package dev.clockwise.internal.launch;
+
+import dev.clockwise.internal.data.Numbers;
+import dev.clockwise.internal.data.Scalar;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.driver.KernelCalls;
+import dev.clockwise.internal.run.Memory;
+import dev.clockwise.internal.run.Owned;
+import dev.clockwise.trace.Units;
+import java.nio.ByteBuffer;
+import java.util.HexFormat;
+import org.jspecify.annotations.Nullable;
+
+/** A kernel argument as the driver takes it. Equal values need not be set again. */
+public sealed interface Value {
+    void set(KernelCalls calls, Handle.Kernel kernel, int index);
+
+    /** A number of up to 8 bytes. */
+    record Bits(long bits, Scalar type) implements Value {
+        @Override
+        public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
+            calls.setScalar(kernel, index, bits, type.bytes());
+        }
+
+        @Override
+        public String toString() {
+            return switch (type) {
+                case FLOAT -> Float.toString(Float.intBitsToFloat((int) bits));
+                case DOUBLE -> Double.toString(Double.longBitsToDouble(bits));
+                case HALF -> Float.toString(Numbers.halfToFloat((short) bits));
+                default -> Long.toString(bits);
+            };
+        }
+    }
+
+    /** A vector, a struct or raw bytes, in an array that nobody else has. */
+    @SuppressWarnings("ByteBufferBackingArray") // always wraps a whole array, for the sake of equals
+    record Bytes(ByteBuffer bytes) implements Value {
+        @Override
+        public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
+            calls.setBytes(kernel, index, bytes.array());
+        }
+
+        @Override
+        public String toString() {
+            return "0x" + HexFormat.of().formatHex(bytes.array());
+        }
+    }
+
+    /** A buffer or an image, or a null pointer. */
+    record Pointer(@Nullable Memory memory) implements Value {
+        @Override
+        public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
+            calls.setHandle(kernel, index, memory == null || memory.isEmpty() ? null : memory.handle());
+        }
+
+        @Override
+        public String toString() {
+            return String.valueOf(memory);
+        }
+    }
+
+    /** A sampler, which lasts as long as its context. */
+    record Sampling(Owned<Handle.Sampler> sampler) implements Value {
+        @Override
+        public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
+            calls.setHandle(kernel, index, sampler.handle());
+        }
+
+        @Override
+        public String toString() {
+            return sampler.toString();
+        }
+    }
+
+    /** Local memory for each group. */
+    record Local(long bytes) implements Value {
+        @Override
+        public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
+            // OpenCL refuses a size of zero.
+            calls.setLocal(kernel, index, Math.max(1, bytes));
+        }
+
+        @Override
+        public String toString() {
+            return Units.bytes(bytes) + " of local memory";
+        }
+    }
+}

@@ -1,0 +1,83 @@
+package dev.clockwise.internal.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.clockwise.internal.data.VectorLayout;
+import java.io.ByteArrayOutputStream;
+import java.io.DataOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.ByteBuffer;
+import java.util.Arrays;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/** What the cache keeps of a program. The signatures are here because some drivers have none for a binary. */
+final class CacheEntry {
+    final Map<String, List<Param>> kernels;
+    final String log;
+    final byte[] binary;
+
+    CacheEntry(Map<String, List<Param>> kernels, String log, byte[] binary) {
+        this.kernels = kernels;
+        this.log = log;
+        this.binary = binary;
+    }
+
+    byte[] toBytes() {
+        ByteArrayOutputStream bytes = new ByteArrayOutputStream();
+        try (DataOutputStream out = new DataOutputStream(bytes)) {
+            out.writeInt(kernels.size());
+            for (Map.Entry<String, List<Param>> kernel : kernels.entrySet()) {
+                writeText(out, kernel.getKey());
+                out.writeInt(kernel.getValue().size());
+                for (Param param : kernel.getValue()) {
+                    writeText(out, param.name());
+                    writeText(out, param.type());
+                    writeText(out, param.kind().name());
+                    writeText(out, Objects.toString(param.element(), ""));
+                    out.writeInt(param.bytes());
+                }
+            }
+            writeText(out, log);
+            out.write(binary);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return bytes.toByteArray();
+    }
+
+    static CacheEntry of(byte[] bytes) {
+        ByteBuffer in = ByteBuffer.wrap(bytes);
+        Map<String, List<Param>> kernels = new LinkedHashMap<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            String name = readText(in);
+            Param[] params = new Param[in.getInt()];
+            for (int i = 0; i < params.length; i++) {
+                params[i] = new Param(
+                        readText(in),
+                        readText(in),
+                        Param.Kind.valueOf(readText(in)),
+                        VectorLayout.named(readText(in)),
+                        in.getInt());
+            }
+            kernels.put(name, List.of(params));
+        }
+        String log = readText(in);
+        return new CacheEntry(kernels, log, Arrays.copyOfRange(bytes, in.position(), bytes.length));
+    }
+
+    private static void writeText(DataOutputStream out, String text) throws IOException {
+        byte[] bytes = text.getBytes(UTF_8);
+        out.writeInt(bytes.length);
+        out.write(bytes);
+    }
+
+    private static String readText(ByteBuffer in) {
+        byte[] bytes = new byte[in.getInt()];
+        in.get(bytes);
+        return new String(bytes, UTF_8);
+    }
+}

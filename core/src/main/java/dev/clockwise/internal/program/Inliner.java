@@ -1,0 +1,200 @@
+package dev.clockwise.internal.program;
+
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.InvalidPathException;
+import java.util.ArrayDeque;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.Deque;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Replaces each {@code #include} with its file, between {@code #line} directives. It evaluates no condition, so an
+ * include that cannot be followed becomes an {@code #error}, which the compiler meets only if that branch is live.
+ */
+final class Inliner {
+    static final int MAX_DEPTH = 64;
+
+    private static final Pattern PATH = Pattern.compile("\"([^\"]+)\"|<([^>]+)>");
+
+    private final Recipe recipe;
+    private final StringBuilder out;
+    private final Map<SourceFile, Optional<Header>> headers = new HashMap<>();
+    private final List<SourceFile> stack = new ArrayList<>();
+    private final Map<String, SourceFile> definers = new HashMap<>();
+    private final Set<String> unreliableGuards = new HashSet<>();
+    // For each open conditional branch, the guarded files that are certain to have been compiled within it.
+    private final Deque<Set<SourceFile>> branches = new ArrayDeque<>(List.of(new HashSet<>()));
+    private boolean complete = true;
+
+    Inliner(Recipe recipe, StringBuilder out) {
+        this.recipe = recipe;
+        this.out = out;
+        unreliableGuards.addAll(recipe.defines().keySet());
+    }
+
+    /** Appends the source, and returns whether the compiler will need no other file. */
+    boolean run() {
+        SourceFile root = recipe.root();
+        inline(
+                root,
+                header(root)
+                        .orElseThrow(() -> new IllegalArgumentException("There is no "
+                                + (root instanceof SourceFile.Resource ? "resource " : "file ") + root.name())));
+        return complete;
+    }
+
+    private Optional<Header> header(SourceFile file) {
+        return headers.computeIfAbsent(file, key -> {
+            try {
+                return Optional.ofNullable(file.read()).map(text -> Header.of(file.name(), text, headers.size()));
+            } catch (IOException e) {
+                throw new UncheckedIOException("Could not read " + file.name(), e);
+            }
+        });
+    }
+
+    private void inline(SourceFile file, Header header) {
+        if (stack.size() > MAX_DEPTH) {
+            throw new IllegalArgumentException(
+                    "Includes nest deeper than the limit of " + MAX_DEPTH + " at " + file.name());
+        }
+        stack.add(file);
+        boolean reliable = hasReliableGuard(file, header);
+        if (reliable) {
+            branches.getLast().add(file);
+        }
+        if (header.pragmaOnce()) {
+            emit("#ifndef " + header.guard() + "\n#define " + header.guard());
+        }
+        mark(file, 1);
+        // A reliable guard is no real branch: either this copy or an earlier one is compiled.
+        copyLines(file, header, reliable && !header.pragmaOnce() ? -1 : 0);
+        if (header.pragmaOnce()) {
+            emit("#endif");
+        }
+        stack.remove(stack.size() - 1);
+    }
+
+    private void copyLines(SourceFile file, Header header, int startDepth) {
+        int depth = startDepth;
+        boolean shifted = false;
+        for (Lines.Line line : header.lines()) {
+            if (line.directive().equals("include")) {
+                include(file, line);
+                shifted = true;
+                mark(file, line.next());
+                continue;
+            }
+            emit(Header.isPragmaOnce(line) ? "\n".repeat(line.next() - line.number() - 1) : line.text());
+            noteMacro(file, line);
+            boolean endsBranch = Header.closesBranch(line) || Header.switchesBranch(line);
+            if (endsBranch && depth-- > 0) {
+                branches.removeLast();
+            }
+            if ((Header.opensBranch(line) || Header.switchesBranch(line)) && ++depth > 0) {
+                branches.addLast(new HashSet<>());
+            }
+            if (endsBranch && shifted) {
+                // The #line after an include counts for nothing in a branch that the compiler skips.
+                mark(file, line.next());
+            }
+        }
+    }
+
+    private void noteMacro(SourceFile file, Lines.Line line) {
+        boolean undefines = line.directive().equals("undef");
+        if (undefines || line.directive().equals("define")) {
+            String macro = Header.macro(line);
+            if (undefines || !definers.computeIfAbsent(macro, key -> file).equals(file)) {
+                unreliableGuards.add(macro);
+            }
+        }
+    }
+
+    private boolean hasReliableGuard(SourceFile file, Header header) {
+        String guard = header.guard();
+        if (guard == null
+                || unreliableGuards.contains(guard)
+                || recipe.compilerOptions().contains(guard)) {
+            return false;
+        }
+        SourceFile definer = definers.get(guard);
+        return definer == null || definer.equals(file);
+    }
+
+    private void include(SourceFile from, Lines.Line line) {
+        Matcher path = PATH.matcher(line.operand());
+        boolean literal = path.matches();
+        boolean quoted = literal && path.group(1) != null;
+        SourceFile file = literal ? find(quoted ? from : null, path.group(quoted ? 1 : 2)) : null;
+        if (file != null) {
+            follow(file);
+        } else if (quoted) {
+            error("cannot find " + path.group(1) + " beside " + from.name() + " or in the include directories "
+                    + recipe.includeDirectories());
+        } else {
+            // A macro, or a header of the driver's own.
+            complete = false;
+            emit(line.text());
+        }
+    }
+
+    private @Nullable SourceFile find(@Nullable SourceFile beside, String written) {
+        String path = written.replace('\\', '/');
+        try {
+            return Stream.concat(
+                            Stream.ofNullable(beside).map(file -> file.sibling(path)),
+                            recipe.includeDirectories().stream()
+                                    .map(folder -> new SourceFile.Disk(folder.resolve(path))))
+                    .filter(file -> header(file).isPresent())
+                    .findFirst()
+                    .orElse(null);
+        } catch (InvalidPathException e) {
+            return null;
+        }
+    }
+
+    private void follow(SourceFile file) {
+        Header header = header(file).orElseThrow();
+        // Leaving out what is certain to be empty keeps headers that all include each other from growing exponentially.
+        if (hasReliableGuard(file, header) && branches.stream().anyMatch(compiled -> compiled.contains(file))) {
+            return;
+        }
+        // A file gets a second turn, in which a guard of any form can switch it off.
+        int allowed = header.lines().stream().anyMatch(Header::opensBranch) ? 2 : 1;
+        if (Collections.frequency(stack, file) < allowed) {
+            inline(file, header);
+        } else {
+            List<SourceFile> cycle = stack.subList(stack.lastIndexOf(file), stack.size());
+            error("include cycle: " + cycle.stream().map(f -> f.name() + " -> ").collect(Collectors.joining())
+                    + file.name());
+        }
+    }
+
+    private void error(String message) {
+        emit("#error " + Lines.quoted(message));
+    }
+
+    private void mark(SourceFile file, int line) {
+        emit("#line " + line + " " + Lines.quoted(file.name()));
+    }
+
+    private void emit(String text) {
+        if (out.length() + text.length() > SourceFile.MAX_BYTES) {
+            throw SourceFile.tooLarge(recipe.root().name());
+        }
+        out.append(text).append('\n');
+    }
+}

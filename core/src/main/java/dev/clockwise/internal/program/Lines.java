@@ -1,0 +1,180 @@
+package dev.clockwise.internal.program;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+
+/**
+ * Cuts source text into the preprocessor's logical lines. Comments become spaces, so that nothing in them is taken for a
+ * directive and no byte in them reaches the compiler, while lines and columns stay where they were.
+ */
+final class Lines {
+    private static final Pattern DIRECTIVE = Pattern.compile("\\s*+#\\s*+(\\w++)(.*)", Pattern.DOTALL);
+    private static final Pattern QUOTED_INCLUDE = Pattern.compile("\\s*+#\\s*+include\\s*+");
+    private static final String SPLICE = "\\\n";
+
+    /**
+     * A logical line.
+     *
+     * @param text for the compiler, with as many line breaks as the file had
+     * @param number the first line in the file
+     * @param next the line after the last
+     * @param directive the word after {@code #}, or empty
+     */
+    record Line(String text, int number, int next, String directive, String operand) {}
+
+    private final String name;
+    private final String source;
+    private final List<Line> lines = new ArrayList<>();
+    private final StringBuilder text = new StringBuilder();
+    private int position;
+    private int first = 1;
+    private int current = 1;
+
+    private Lines(String name, String source) {
+        this.name = name;
+        this.source = source;
+    }
+
+    static List<Line> of(String name, String saved) {
+        if (saved.indexOf('\0') >= 0) {
+            throw new IllegalArgumentException(
+                    name + " holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8");
+        }
+        // Joined files have byte-order marks inside too, and DOS ends a file with Ctrl-Z.
+        String source = saved.replace("\uFEFF", "")
+                .replace("\u001A", "")
+                .replace("\r\n", "\n")
+                .replace('\r', '\n');
+        return new Lines(name, source + "\n\n").scan();
+    }
+
+    /** Returns the text as a C string literal in plain ASCII. */
+    static String quoted(String text) {
+        StringBuilder literal = new StringBuilder("\"");
+        text.replace("\\", "\\\\").replace("\"", "\\\"").codePoints().forEach(c -> appendEscaped(literal, c));
+        return literal.append('"').toString();
+    }
+
+    /** JOCL passes source in the platform's charset, which may lack the character. */
+    private static void appendEscaped(StringBuilder literal, int codePoint) {
+        if (codePoint >= ' ' && codePoint < 0x7F) {
+            literal.append((char) codePoint);
+            return;
+        }
+        for (byte b : Character.toString(codePoint).getBytes(UTF_8)) {
+            literal.append(String.format(Locale.ROOT, "\\%03o", b & 0xFF));
+        }
+    }
+
+    private List<Line> scan() {
+        while (position < source.length()) {
+            char c = source.charAt(position);
+            if (c == '\n') {
+                endLine();
+            } else if (c == '"' || c == '\'') {
+                literal(c);
+            } else if (c == '/' && source.charAt(position + 1) == '/') {
+                lineComment();
+            } else if (c == '/' && source.charAt(position + 1) == '*') {
+                blockComment();
+            } else if (!splice()) {
+                // Code pasted from a web page has no-break spaces.
+                text.append(c > 0x7F && Character.isSpaceChar(c) ? ' ' : c);
+                position++;
+            }
+        }
+        return lines;
+    }
+
+    /** Takes a backslash that ends a line, with any blanks that an editor left after it. */
+    private boolean splice() {
+        if (source.charAt(position) != '\\') {
+            return false;
+        }
+        int end = position + 1;
+        while (source.charAt(end) == ' ' || source.charAt(end) == '\t') {
+            end++;
+        }
+        if (source.charAt(end) != '\n') {
+            return false;
+        }
+        text.append(SPLICE);
+        position = end + 1;
+        current++;
+        return true;
+    }
+
+    private void literal(char quote) {
+        boolean isPath = QUOTED_INCLUDE.matcher(text).matches();
+        text.append(source.charAt(position++));
+        boolean escaped = false;
+        while (source.charAt(position) != '\n') {
+            if (splice()) {
+                continue;
+            }
+            int c = source.codePointAt(position);
+            position += Character.charCount(c);
+            if (c > 0x7F && !isPath) {
+                appendEscaped(text, c);
+            } else {
+                text.appendCodePoint(c);
+            }
+            if (c == quote && !escaped) {
+                return;
+            }
+            escaped = c == '\\' && !escaped;
+        }
+    }
+
+    private void lineComment() {
+        while (source.charAt(position) != '\n') {
+            if (!splice()) {
+                position++;
+            }
+        }
+    }
+
+    private void blockComment() {
+        int end = source.indexOf("*/", position + 2);
+        if (end < 0) {
+            throw new IllegalArgumentException(name + ":" + current + ": a comment is opened and never closed");
+        }
+        for (; position < end + 2; position++) {
+            if (source.charAt(position) == '\n') {
+                // A comment does not end a directive, so neither may what stands in for it.
+                text.append(SPLICE);
+                current++;
+            } else {
+                text.append(' ');
+            }
+        }
+    }
+
+    private void endLine() {
+        position++;
+        current++;
+        String whole = text.toString();
+        Matcher directive = whole.indexOf('#') < 0 ? null : DIRECTIVE.matcher(whole.replace(SPLICE, ""));
+        if (directive != null && directive.matches()) {
+            lines.add(new Line(
+                    whole,
+                    first,
+                    current,
+                    directive.group(1),
+                    directive.group(2).strip()));
+        } else {
+            lines.add(new Line(whole, first, current, "", ""));
+        }
+        text.setLength(0);
+        first = current;
+    }
+
+    static boolean isBlank(Line line) {
+        return line.text.replace(SPLICE, "").isBlank();
+    }
+}

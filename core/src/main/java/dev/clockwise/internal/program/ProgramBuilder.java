@@ -1,0 +1,110 @@
+package dev.clockwise.internal.program;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.DeviceSpec;
+import dev.clockwise.internal.driver.Driver;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.util.Failures;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.TreeMap;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Builds programs for one context, from the cache where it can. */
+public final class ProgramBuilder {
+    private static final Logger LOG = LoggerFactory.getLogger(ProgramBuilder.class);
+
+    private final Driver driver;
+    private final Handle.Context context;
+    private final List<DeviceSpec> devices;
+    private final @Nullable ProgramCache cache;
+
+    /** A program, whose handle the caller now owns, with its kernels by name and the compiler's warnings. */
+    public record Built(Handle.Program handle, Map<String, List<Param>> kernels, String log) {}
+
+    public ProgramBuilder(
+            Driver driver, Handle.Context context, List<DeviceSpec> devices, @Nullable ProgramCache cache) {
+        this.driver = driver;
+        this.context = context;
+        this.devices = devices;
+        this.cache = devices.size() == 1 && devices.get(0).hasFaithfulBinaries() ? cache : null;
+    }
+
+    public Built build(Unit unit) {
+        Built built = cache != null && unit.cacheable() ? throughCache(cache, unit) : fromSource(unit);
+        if (built.log.toLowerCase(Locale.ROOT).contains("warning")) {
+            LOG.warn("Warnings for {}:\n{}", unit.name(), built.log);
+        }
+        return built;
+    }
+
+    private Built throughCache(ProgramCache store, Unit unit) {
+        String key = ProgramCache.key(unit, devices.get(0));
+        byte[] stored = store.load(key);
+        if (stored != null) {
+            try {
+                return fromEntry(unit, CacheEntry.of(stored));
+            } catch (ClException e) {
+                LOG.debug("The driver refused the cached binary of {}", unit.name(), e);
+            }
+        }
+        Built built = fromSource(unit);
+        try {
+            byte[] binary = store.isWritable() ? driver.programs().binary(built.handle) : new byte[0];
+            if (binary.length > 0) {
+                store.store(key, new CacheEntry(built.kernels, built.log, binary).toBytes());
+            }
+        } catch (ClException e) {
+            LOG.debug("The driver gave no binary for {}", unit.name(), e);
+        }
+        return built;
+    }
+
+    private Built fromEntry(Unit unit, CacheEntry entry) {
+        Handle.Program program = driver.programs().fromBinary(context, devices.get(0), entry.binary);
+        return Failures.orUndo(
+                () -> {
+                    driver.programs().build(program, devices, unit.name(), unit.options());
+                    return new Built(program, entry.kernels, entry.log);
+                },
+                () -> driver.release(program));
+    }
+
+    private Built fromSource(Unit unit) {
+        Built built = compile(unit);
+        TypeProbe probe = new TypeProbe(driver, devices.get(0), unit, this::compile);
+        return Failures.orUndo(
+                () -> new Built(built.handle, probe.resolve(built.kernels), built.log),
+                () -> driver.release(built.handle));
+    }
+
+    private Built compile(Unit unit) {
+        Handle.Program program = driver.programs().fromSource(context, unit.text());
+        return Failures.orUndo(
+                () -> {
+                    String log = driver.programs().build(program, devices, unit.name(), unit.options());
+                    return new Built(program, signatures(program), log);
+                },
+                () -> driver.release(program));
+    }
+
+    private Map<String, List<Param>> signatures(Handle.Program program) {
+        Map<String, List<Param>> kernels = new TreeMap<>();
+        for (String name : driver.programs().kernelNames(program)) {
+            Handle.Kernel kernel = driver.kernels().create(program, name);
+            try {
+                kernels.put(
+                        name,
+                        driver.kernels().parameters(kernel).stream()
+                                .map(Param::of)
+                                .toList());
+            } finally {
+                driver.release(kernel);
+            }
+        }
+        return kernels;
+    }
+}

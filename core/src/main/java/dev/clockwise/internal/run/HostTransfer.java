@@ -1,0 +1,88 @@
+package dev.clockwise.internal.run;
+
+import dev.clockwise.internal.data.HostData;
+import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.Enqueuer;
+import dev.clockwise.internal.transfer.Route;
+import dev.clockwise.internal.transfer.Transfer;
+import dev.clockwise.internal.transfer.Transfers;
+import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.Timing;
+import org.jspecify.annotations.Nullable;
+
+/** A transfer from or to ordinary host memory, which a host thread sees through. */
+public final class HostTransfer implements Operation.OnHost {
+    private final CommandKind kind;
+    private final Memory memory;
+    private final Block block;
+    private final HostData host;
+    private final Ordering ordering;
+    private final Resource[] resources;
+
+    private HostTransfer(CommandKind kind, Memory memory, Block block, HostData host, Ordering ordering) {
+        this.kind = kind;
+        this.memory = memory;
+        this.block = block;
+        this.host = host;
+        this.ordering = ordering;
+        this.resources = new Resource[] {memory};
+    }
+
+    /** A blocking transfer comes after all earlier commands even on an out-of-order queue. */
+    public static HostTransfer of(boolean toDevice, boolean blocking, Memory memory, Block block, HostData host) {
+        return new HostTransfer(
+                toDevice ? CommandKind.WRITE : CommandKind.READ,
+                memory,
+                block,
+                host,
+                blocking ? Ordering.AFTER_ALL : Ordering.FREE);
+    }
+
+    static HostTransfer fill(Memory memory, Block block, HostData pattern) {
+        return new HostTransfer(CommandKind.FILL, memory, block, pattern, Ordering.FREE);
+    }
+
+    @Override
+    public Resource[] resources() {
+        return resources;
+    }
+
+    @Override
+    public String defaultName() {
+        return kind == CommandKind.READ ? "read" : kind == CommandKind.WRITE ? "write" : "fill";
+    }
+
+    @Override
+    public CommandInfo describe(String name) {
+        return new CommandInfo(kind, name, null, null, block.bytes());
+    }
+
+    @Override
+    public long contents() {
+        return kind == CommandKind.FILL ? 0 : host.fingerprint(block.elementBytes());
+    }
+
+    @Override
+    public Ordering ordering() {
+        return ordering;
+    }
+
+    @Override
+    public boolean canQueueBehind() {
+        return block.bytes() > 0 && Transfers.isSmall(block.bytes());
+    }
+
+    @Override
+    public @Nullable Timing run(Route route) {
+        if (block.bytes() == 0) {
+            return route.timed() ? route.run(Enqueuer::marker) : null;
+        }
+        return memory.engine.transfers.run(route, new Transfer(kind != CommandKind.READ, memory.handle(), block, host));
+    }
+
+    @Override
+    public String toString() {
+        return defaultName() + " of " + memory;
+    }
+}

@@ -1,0 +1,209 @@
+package dev.clockwise.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.Codes;
+import dev.clockwise.internal.driver.EventCalls;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.trace.Timing;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.concurrent.locks.LockSupport;
+import org.jspecify.annotations.Nullable;
+
+/** The native events of one queue. Collects the finished ones in batches, copies their timestamps and releases them. */
+final class InFlight {
+    /** The most native events that one queue keeps. */
+    static final int LIMIT = 4096;
+
+    private static final int BATCH = 64;
+    private static final int ROOM = 256;
+    private static final long PATIENCE_NANOS = 1_000_000_000;
+
+    private final Lane lane;
+    private final Engine engine;
+    private final List<Ticket> tickets = new ArrayList<>();
+    private int nextCollection = BATCH;
+    private int ceiling = LIMIT;
+
+    InFlight(Lane lane) {
+        this.lane = lane;
+        this.engine = lane.engine;
+    }
+
+    boolean isEmpty() {
+        return tickets.isEmpty();
+    }
+
+    boolean isFull() {
+        return tickets.size() >= ceiling;
+    }
+
+    void add(Ticket ticket) {
+        tickets.add(ticket);
+    }
+
+    /** Collects now and then, so that the cost of asking is shared by many commands. */
+    void tidy() {
+        if (tickets.size() >= nextCollection) {
+            collect(BATCH);
+        }
+    }
+
+    /** Collects all that has finished. */
+    void poll() {
+        collect(1);
+    }
+
+    private void collect(int smallestBatch) {
+        if (lane.endsInOrder()) {
+            // One finished command vouches for all before it.
+            for (int step = BATCH; step >= smallestBatch; step /= 2) {
+                while (tickets.size() >= step && hasEnded(tickets.get(step - 1))) {
+                    settleFirst(step);
+                }
+            }
+        } else {
+            for (Ticket ticket : tickets) {
+                if (hasEnded(ticket)) {
+                    settle(ticket, null);
+                }
+            }
+            tickets.removeIf(Ticket::isDone);
+        }
+        noteSize();
+    }
+
+    private void noteSize() {
+        nextCollection = tickets.size() + (lane.endsInOrder() ? BATCH : Math.max(BATCH, tickets.size()));
+        if (tickets.size() < LIMIT) {
+            ceiling = LIMIT;
+        }
+    }
+
+    private boolean hasEnded(Ticket ticket) {
+        int status = engine.driver.events().status(requireNonNull(ticket.handle));
+        if (status == EventCalls.QUEUED) {
+            lane.flushQuietly();
+        } else if (status < EventCalls.COMPLETE) {
+            noteNativeFailure(ticket, Codes.exception(ticket.name, status));
+        }
+        return status <= EventCalls.COMPLETE;
+    }
+
+    private void noteNativeFailure(Ticket ticket, ClException failure) {
+        ticket.nativeFailure = lane.lateFailure(failure);
+        if (lane.endsInOrder()) {
+            // It is about to vouch for the commands before it, which a failed call does not prove to have ended.
+            lane.finishQuietly();
+        }
+    }
+
+    /** Waits until the queue is below its limit. Nothing in flight waits for a user event, so this ends. */
+    void makeRoom() {
+        long start = System.nanoTime();
+        while (isFull()) {
+            if (!lane.isShared()) {
+                await(tickets.get(lane.endsInOrder() ? ROOM : 0));
+                poll();
+            } else if (System.nanoTime() - start < PATIENCE_NANOS) {
+                engine.block(() -> LockSupport.parkNanos(Ticket.pauseAfter(PATIENCE_NANOS)));
+                poll();
+            } else {
+                // The application's own commands may be waiting for something that only this thread will do.
+                ceiling *= 2;
+            }
+        }
+    }
+
+    /** Waits for one ticket of this queue. */
+    void await(Ticket ticket) {
+        ClException failure = ticket.blockOnHandle();
+        if (ticket.isDone()) {
+            return;
+        }
+        if (failure != null) {
+            noteNativeFailure(ticket, failure);
+        }
+        if (lane.endsInOrder()) {
+            settleThrough(ticket.sequence, null);
+        } else {
+            settle(ticket, null);
+            tickets.remove(ticket);
+        }
+    }
+
+    /** Collects every command up to a sequence number, all of which have ended or been lost to {@code failure}. */
+    void settleThrough(long sequence, @Nullable ClException failure) {
+        int count = 0;
+        while (count < tickets.size() && tickets.get(count).sequence <= sequence) {
+            settle(tickets.get(count++), failure);
+        }
+        tickets.subList(0, count).clear();
+        noteSize();
+    }
+
+    private void settleFirst(int count) {
+        settleThrough(tickets.get(count - 1).sequence, null);
+    }
+
+    private void settle(Ticket ticket, @Nullable ClException queueFailure) {
+        Operation operation = requireNonNull(ticket.order).operation;
+        ClException inherited = inheritedFailure(ticket, operation);
+        ClException failure =
+                inherited != null ? inherited : ticket.nativeFailure != null ? ticket.nativeFailure : queueFailure;
+        Timing timing = null;
+        if (failure == null) {
+            try {
+                timing = result(ticket, operation);
+            } catch (ClException e) {
+                failure = lane.lateFailure(e);
+            }
+        }
+        if (failure == null) {
+            ticket.succeed(timing);
+        } else {
+            if (operation instanceof Operation.OnDevice device && device.borrowsHostMemory() && !lane.isShared()) {
+                // A failed query does not prove that the driver has let go of the memory.
+                lane.finishQuietly();
+            }
+            lane.fail(ticket, failure, inherited == null);
+        }
+        if (lane.endsInOrder()) {
+            lane.noteFinished(ticket.sequence);
+        }
+    }
+
+    private @Nullable ClException inheritedFailure(Ticket ticket, Operation operation) {
+        for (Ticket dependency : ticket.nativeDependencies) {
+            Handle.Event event = dependency.isDone() ? null : dependency.handle;
+            int status =
+                    event == null ? EventCalls.COMPLETE : engine.driver.events().status(event);
+            if (status < EventCalls.COMPLETE) {
+                return Codes.exception(dependency.name, status);
+            }
+            if (dependency.failure() != null) {
+                return dependency.failure();
+            }
+        }
+        return lane.failureAhead(operation);
+    }
+
+    private @Nullable Timing result(Ticket ticket, Operation operation) {
+        Handle.Event event = requireNonNull(ticket.handle);
+        boolean timed = lane.keepsTimestamps() && ticket.needsTiming();
+        if (lane.isShared() || !timed) {
+            // Returns at once, and is the only call that reports a failed command on every driver.
+            engine.driver.events().await(event);
+        }
+        if (!timed) {
+            return null;
+        }
+        Timing timing = engine.driver.events().timing(event);
+        // Intel's CPU runtime leaves the first timestamp of a marker at zero.
+        return timing.queued() == 0 && operation instanceof Marker
+                ? new Timing(timing.submitted(), timing.submitted(), timing.started(), timing.ended())
+                : timing;
+    }
+}

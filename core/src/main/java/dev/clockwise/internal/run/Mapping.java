@@ -1,0 +1,226 @@
+package dev.clockwise.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.internal.data.HostData;
+import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.Enqueuer;
+import dev.clockwise.internal.transfer.Route;
+import dev.clockwise.internal.util.Failures;
+import dev.clockwise.internal.util.Words;
+import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.Timing;
+import dev.clockwise.trace.Units;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.concurrent.locks.StampedLock;
+import java.util.function.Function;
+import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
+
+/** Device memory that the host can reach. Its bytes never leave this class, so nothing can touch them once unmapped. */
+public final class Mapping extends Resource {
+    private final Lane lane;
+    private final Memory memory;
+    private final ByteBuffer bytes;
+    private final boolean ownsMemory;
+    private final StampedLock accesses = new StampedLock();
+
+    private Mapping(Lane lane, Memory memory, ByteBuffer bytes, boolean ownsMemory) {
+        super(lane.engine, memory);
+        this.lane = lane;
+        this.memory = memory;
+        this.bytes = bytes;
+        this.ownsMemory = ownsMemory;
+    }
+
+    /** Maps a linear block after all that the queue holds. With {@code ownsMemory}, closing it closes the memory. */
+    public static Mapping open(Lane lane, Memory memory, Block block, boolean writable, boolean ownsMemory) {
+        if (block.bytes() > Integer.MAX_VALUE) {
+            throw new IllegalArgumentException("Cannot map " + Units.bytes(block.bytes()) + " of " + memory
+                    + ": a mapping must be under 2 GiB. Map a range(offset, length) at a time.");
+        }
+        Map map = new Map(
+                memory,
+                block,
+                writable,
+                bytes -> lane.engine.locked(() -> {
+                    lane.hold();
+                    memory.countMapping(1);
+                    return register(new Mapping(lane, memory, bytes, ownsMemory));
+                }));
+        return Failures.orUndo(
+                () -> {
+                    lane.runBlocking(new Order(map));
+                    return requireNonNull(map.result);
+                },
+                () -> {
+                    if (map.result != null) {
+                        map.result.close();
+                    }
+                });
+    }
+
+    public void copy(int position, HostData host, boolean stores) {
+        long stamp = beginAccess();
+        try {
+            ByteBuffer chunk = bytes.slice(position, (int) host.bytes()).order(ByteOrder.nativeOrder());
+            if (stores) {
+                host.copyTo(0, chunk);
+            } else {
+                host.copyFrom(0, chunk);
+            }
+        } finally {
+            accesses.unlockRead(stamp);
+        }
+    }
+
+    public long load(int position, int size) {
+        long stamp = beginAccess();
+        try {
+            return Words.get(bytes, position, size);
+        } finally {
+            accesses.unlockRead(stamp);
+        }
+    }
+
+    public void store(int position, int size, long bits) {
+        long stamp = beginAccess();
+        try {
+            Words.put(bytes, position, size, bits);
+        } finally {
+            accesses.unlockRead(stamp);
+        }
+    }
+
+    private long beginAccess() {
+        long stamp = accesses.readLock();
+        if (isClosed()) {
+            accesses.unlockRead(stamp);
+            requireOpen();
+        }
+        return stamp;
+    }
+
+    /** Returns the memory, for a command that holds this mapping. */
+    ByteBuffer bytes() {
+        return bytes;
+    }
+
+    @Override
+    public void close() {
+        if (ownsMemory) {
+            memory.close();
+        } else {
+            super.close();
+        }
+    }
+
+    @Override
+    protected void free() {
+        // Waits for the accesses that began before it was closed.
+        accesses.unlockWrite(accesses.writeLock());
+        memory.countMapping(-1);
+        lane.drop();
+        if (bytes.capacity() > 0) {
+            lane.issueNow(new Unmap(), true);
+            memory.fences().addAllOf(lane);
+        }
+    }
+
+    @Override
+    Stream<String> describeTree() {
+        return ownsMemory ? Stream.empty() : super.describeTree();
+    }
+
+    @Override
+    public String toString() {
+        return ownsMemory ? memory.toString() : "a mapping of " + memory;
+    }
+
+    private static final class Map implements Operation.OnHost {
+        private final Memory memory;
+        private final Block block;
+        private final boolean writable;
+        private final Function<ByteBuffer, Mapping> wrap;
+        private @Nullable Mapping result;
+
+        Map(Memory memory, Block block, boolean writable, Function<ByteBuffer, Mapping> wrap) {
+            this.memory = memory;
+            this.block = block;
+            this.writable = writable;
+            this.wrap = wrap;
+        }
+
+        @Override
+        public Resource[] resources() {
+            return new Resource[] {memory};
+        }
+
+        @Override
+        public boolean allowsMappedMemory() {
+            return true;
+        }
+
+        @Override
+        public String defaultName() {
+            return "map";
+        }
+
+        @Override
+        public CommandInfo describe(String name) {
+            return new CommandInfo(CommandKind.MAP, name, null, null, block.bytes());
+        }
+
+        @Override
+        public Ordering ordering() {
+            return Ordering.AFTER_ALL;
+        }
+
+        @Override
+        public boolean canQueueBehind() {
+            return block.bytes() > 0;
+        }
+
+        @Override
+        public @Nullable Timing run(Route route) {
+            if (result != null) {
+                // An earlier attempt mapped the memory and then failed.
+                result.engine.runLocked(result::markClosed);
+            }
+            if (block.bytes() == 0) {
+                result = wrap.apply(ByteBuffer.allocateDirect(0));
+                return route.run(Enqueuer::marker);
+            }
+            return route.run(enqueuer -> result = wrap.apply(enqueuer.map(memory.handle(), block, writable)));
+        }
+    }
+
+    private final class Unmap implements Operation.OnDevice {
+        @Override
+        public Resource[] resources() {
+            return new Resource[0];
+        }
+
+        @Override
+        public String defaultName() {
+            return "unmap";
+        }
+
+        @Override
+        public CommandInfo describe(String name) {
+            return new CommandInfo(CommandKind.UNMAP, name, null, null, bytes.capacity());
+        }
+
+        @Override
+        public void enqueue(Enqueuer enqueuer) {
+            enqueuer.unmap(memory.handle(), bytes);
+        }
+
+        @Override
+        public String toString() {
+            return "the unmap of " + memory;
+        }
+    }
+}

@@ -1,0 +1,113 @@
+package dev.clockwise.internal.signal;
+
+import static java.util.Objects.requireNonNull;
+
+import com.sun.jna.Memory;
+import dev.clockwise.internal.util.Daemons;
+import dev.clockwise.internal.util.Failures;
+import java.nio.ByteBuffer;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Runs code on a thread of its own, on which a seccomp filter turns each attempt to set a signal handler into a
+ * success that does nothing. The filter ends with that thread and the threads that the driver starts from it; the rest
+ * of the process never has it.
+ */
+final class SigactionFilter {
+    static final int NO_SIGNAL = 0;
+
+    /** The system calls of a processor, and the value by which seccomp names it. */
+    private record Abi(int auditArch, int rtSigaction, long seccomp) {}
+
+    private static final @Nullable Abi ABI =
+            switch (System.getProperty("os.arch")) {
+                case "amd64" -> new Abi(0xC000003E, 13, 317);
+                case "aarch64" -> new Abi(0xC00000B7, 134, 277);
+                default -> null;
+            };
+
+    private static final int PR_SET_NO_NEW_PRIVS = 38;
+    private static final long SET_MODE_FILTER = 1;
+    // Without this flag older kernels slow the thread down with speculation mitigations.
+    private static final long FLAG_SPEC_ALLOW = 4;
+    private static final int RETURN_ALLOW = 0x7FFF0000;
+    private static final int RETURN_SUCCESS = 0x00050000;
+    private static final int LAST_STANDARD_SIGNAL = 31;
+
+    // Offsets into the kernel's seccomp_data.
+    private static final int NUMBER = 0;
+    private static final int ARCH = 4;
+    private static final int SIGNAL = 16;
+    private static final int ACTION_LOW = 24;
+    private static final int ACTION_HIGH = 28;
+
+    // Classic BPF operations.
+    private static final int LOAD = 0x20;
+    private static final int IF_EQUAL = 0x15;
+    private static final int IF_GREATER = 0x25;
+    private static final int RETURN = 0x06;
+
+    private SigactionFilter() {}
+
+    static boolean isUsable() {
+        // A filtered thread cannot run setuid programs, and NVIDIA's driver needs one to make a missing device file.
+        boolean needsModprobe = Files.exists(Path.of("/usr/bin/nvidia-modprobe"))
+                && Files.exists(Path.of("/proc/driver/nvidia"))
+                && !Files.exists(Path.of("/dev/nvidia-uvm"));
+        return ABI != null && !needsModprobe;
+    }
+
+    /** Runs {@code body} so that it can set no handler but that of {@code allowedSignal}. */
+    static <T> T run(int allowedSignal, Supplier<T> body) {
+        CompletableFuture<T> result = new CompletableFuture<>();
+        Thread thread = Daemons.thread("signal-guard", () -> {
+            try {
+                result.complete(install(allowedSignal) ? body.get() : HandlerRestorer.run(body));
+            } catch (RuntimeException | Error e) {
+                result.completeExceptionally(e);
+            }
+        });
+        thread.start();
+        Daemons.join(thread);
+        return Failures.join(result);
+    }
+
+    private static boolean install(int allowedSignal) {
+        Abi abi = requireNonNull(ABI);
+        // Each row: operation, rows to skip if true, rows to skip if false, operand.
+        int[][] program = {
+            {LOAD, 0, 0, ARCH},
+            {IF_EQUAL, 0, 10, abi.auditArch},
+            {LOAD, 0, 0, NUMBER},
+            {IF_EQUAL, 0, 8, abi.rtSigaction},
+            {LOAD, 0, 0, SIGNAL},
+            {IF_GREATER, 6, 0, LAST_STANDARD_SIGNAL},
+            {IF_EQUAL, 5, 0, allowedSignal},
+            {LOAD, 0, 0, ACTION_LOW},
+            {IF_EQUAL, 0, 2, 0},
+            {LOAD, 0, 0, ACTION_HIGH},
+            {IF_EQUAL, 1, 0, 0},
+            {RETURN, 0, 0, RETURN_SUCCESS},
+            {RETURN, 0, 0, RETURN_ALLOW},
+        };
+        try (Memory rows = new Memory((long) program.length * Long.BYTES);
+                Memory header = new Memory(2L * Long.BYTES)) {
+            ByteBuffer out = rows.getByteBuffer(0, rows.size());
+            for (int[] row : program) {
+                out.putShort((short) row[0])
+                        .put((byte) row[1])
+                        .put((byte) row[2])
+                        .putInt(row[3]);
+            }
+            header.setLong(0, program.length);
+            header.setPointer(Long.BYTES, rows);
+            return Libc.call("prctl", PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0
+                    && (Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, FLAG_SPEC_ALLOW, header) == 0
+                            || Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, 0L, header) == 0);
+        }
+    }
+}

@@ -1,0 +1,50 @@
+package dev.clockwise.internal.signal;
+
+import java.util.function.Supplier;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * Runs the calls in which a driver starts up, without letting it take the JVM's signal handlers.
+ *
+ * <p>The JVM needs those for null checks, division by zero, safepoints and shutdown. The LLVM inside CPU drivers
+ * replaces them once, when devices are first listed or a context is first made, and from then on believes that they are
+ * its own. Putting them back afterwards leaves a moment in which a safepoint kills the process, so where the kernel
+ * allows it the replacement is kept from happening at all.
+ */
+public final class SignalGuard {
+    private static final Logger LOG = LoggerFactory.getLogger(SignalGuard.class);
+    private static final boolean NEEDED = isNeeded();
+
+    private static boolean firstRun = true;
+
+    private SignalGuard() {}
+
+    public static synchronized <T> T run(Supplier<T> driverStartUp) {
+        if (!NEEDED) {
+            return driverStartUp.get();
+        }
+        if (!SigactionFilter.isUsable()) {
+            return HandlerRestorer.run(driverStartUp);
+        }
+        if (firstRun) {
+            firstRun = false;
+            PoclDivisionHandler.install();
+        }
+        return SigactionFilter.run(SigactionFilter.NO_SIGNAL, driverStartUp);
+    }
+
+    private static boolean isNeeded() {
+        // With libjsig the JVM chains to a driver's handlers by itself.
+        if (!System.getProperty("os.name").equals("Linux") || Libc.mappings().contains("/libjsig.so")) {
+            return false;
+        }
+        try {
+            Libc.load();
+            return true;
+        } catch (LinkageError e) {
+            LOG.warn("JNA did not load, so a CPU driver may crash this JVM. Start it with libjsig.so preloaded.", e);
+            return false;
+        }
+    }
+}

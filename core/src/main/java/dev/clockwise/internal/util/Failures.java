@@ -1,0 +1,61 @@
+package dev.clockwise.internal.util;
+
+import java.util.Objects;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
+
+/** Runs every step of a clean-up, whichever fail, and then throws the first failure. */
+public final class Failures {
+    private @Nullable RuntimeException first;
+
+    public void attempt(Runnable step) {
+        try {
+            step.run();
+        } catch (RuntimeException e) {
+            if (first == null) {
+                first = e;
+            } else if (!first.equals(e)) {
+                first.addSuppressed(e);
+            }
+        }
+    }
+
+    public void throwFirst() {
+        if (first != null) {
+            throw first;
+        }
+    }
+
+    /** Returns the future's value, or throws what it failed with rather than a wrapper. */
+    public static <T> T join(CompletableFuture<T> future) {
+        try {
+            return future.join();
+        } catch (CompletionException e) {
+            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
+        }
+    }
+
+    /** Returns an exception to throw for whatever came out of a method handle or another thread. */
+    public static RuntimeException unchecked(Throwable thrown) {
+        if (thrown instanceof Error error) {
+            throw error;
+        }
+        return thrown instanceof RuntimeException exception ? exception : new IllegalStateException(thrown);
+    }
+
+    /** Returns what {@code step} makes; if it fails, undoes the steps before it. */
+    public static <T> T orUndo(Supplier<T> step, Runnable undo) {
+        try {
+            return step.get();
+        } catch (RuntimeException | Error e) {
+            try {
+                undo.run();
+            } catch (RuntimeException suppressed) {
+                e.addSuppressed(suppressed);
+            }
+            throw e;
+        }
+    }
+}

@@ -1,0 +1,18 @@
+package dev.clockwise.trace;
+
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What a command is, apart from any one run of it.
+ *
+ * @param name its label, or else the kernel's name or a word such as {@code read}
+ * @param kernel the kernel's name, for a launch
+ * @param shape the range, for a launch
+ * @param bytes how many it moves; 0 for a launch
+ */
+public record CommandInfo(
+        CommandKind kind,
+        String name,
+        @Nullable String kernel,
+        @Nullable LaunchShape shape,
+        long bytes) {}

@@ -1,0 +1,22 @@
+package dev.clockwise.trace;
+
+/**
+ * Which device something ran on.
+ *
+ * @param id unique in this JVM; a sub-device has its own
+ * @param timerResolutionNanos the step of the device's clock, as the driver states it
+ */
+public record DeviceInfo(
+        long id,
+        String name,
+        DeviceType type,
+        String vendor,
+        String platform,
+        String driverVersion,
+        int computeUnits,
+        long timerResolutionNanos) {
+    @Override
+    public String toString() {
+        return name + " (" + type + ", " + platform + " " + driverVersion + ")";
+    }
+}

@@ -1,0 +1,110 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.clockwise.trace.ClCall;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.nio.file.attribute.PosixFilePermissions;
+import java.util.Arrays;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
+
+class CacheTest {
+    @TempDir
+    Path home;
+
+    @TempDir
+    Path sources;
+
+    private Source source;
+
+    private record Run(int value, boolean hit) {}
+
+    @BeforeEach
+    void writeSource() throws IOException {
+        Files.writeString(sources.resolve("v.h"), "#define VALUE 1");
+        source = Source.file(Files.writeString(sources.resolve("k.cl"), """
+                #include "v.h"
+                typedef short small;
+                kernel void k(small extra, global int* out) { *out = VALUE + extra; }"""));
+    }
+
+    private Run run(Source built, Object cache) {
+        try (var setting = TemporaryProperty.set("clockwise.cache", cache);
+                Context cl = Context.create()) {
+            Recorder recorder = Recorder.on(cl);
+            Kernel kernel = cl.build(built).kernel("k");
+            Buffer<int[]> out = cl.buffer(Type.INT, 1);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> kernel.with(1 << 20, out))
+                    .withMessageContaining("range of short");
+            return new Run(
+                    cl.queue().enqueue(kernel.with(10, out).over(1)).read(out)[0],
+                    recorder.count(ClCall.CREATE_PROGRAM_WITH_SOURCE) == 0);
+        }
+    }
+
+    private Path onlyEntry() throws IOException {
+        try (Stream<Path> files = Files.list(home.resolve("programs"))) {
+            List<Path> all = files.toList();
+            assertThat(all).hasSize(1);
+            return all.get(0);
+        }
+    }
+
+    @Test
+    void hitsUntilAnythingChanges() throws IOException {
+        assertThat(run(source, home)).isEqualTo(new Run(11, false));
+        assertThat(run(source, home)).isEqualTo(new Run(11, true));
+        assertThat(run(source.option("-cl-mad-enable"), home).hit).isFalse();
+        assertThat(run(source.define("OTHER"), home).hit).isFalse();
+        assertThat(run(source.uncached(), home).hit).isFalse();
+        assertThat(run(source, "off").hit).isFalse();
+        Files.writeString(sources.resolve("v.h"), "#define VALUE 2");
+        assertThat(run(source, home)).isEqualTo(new Run(12, false));
+    }
+
+    @Test
+    void anIncludeThatOnlyTheCompilerCanFollowIsNeverCached() throws IOException {
+        Files.writeString(sources.resolve("v.h"), "#define NAME \"w.h\"\n#include NAME");
+        Files.writeString(sources.resolve("w.h"), "#define VALUE 3");
+        assertThat(List.of(run(source, home), run(source, home))).containsOnly(new Run(13, false));
+    }
+
+    @Test
+    void aDamagedEntryCostsARebuild() throws IOException {
+        run(source, home);
+        byte[] whole = Files.readAllBytes(onlyEntry());
+        byte[] flipped = whole.clone();
+        flipped[whole.length / 2] ^= 1;
+        for (byte[] damaged : List.of(new byte[0], Arrays.copyOf(whole, whole.length / 2), flipped)) {
+            Files.write(onlyEntry(), damaged);
+            assertThat(run(source, home)).isEqualTo(new Run(11, false));
+        }
+        assertThat(run(source, home).hit).isTrue();
+    }
+
+    @Test
+    void isPrivateAndDistrustsADirectoryThatIsNot() throws IOException {
+        assumeTrue(
+                home.getFileSystem().supportedFileAttributeViews().contains("posix"),
+                "the file system has no such permissions");
+        run(source, home);
+        assertThat(Files.getPosixFilePermissions(onlyEntry())).isEqualTo(PosixFilePermissions.fromString("rw-------"));
+        Files.setPosixFilePermissions(home.resolve("programs"), PosixFilePermissions.fromString("rwxrwxrwx"));
+        assertThat(run(source, home)).isEqualTo(new Run(11, false));
+    }
+
+    @Test
+    void aHomeThatCannotBeWrittenCostsARebuild() throws IOException {
+        assertThat(run(source, Files.createFile(home.resolve("not a directory"))))
+                .isEqualTo(new Run(11, false));
+    }
+}

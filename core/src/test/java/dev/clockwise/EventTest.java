@@ -1,0 +1,234 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.trace.ResourceKind;
+import dev.clockwise.trace.Timing;
+import java.io.IOException;
+import java.time.Duration;
+import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+
+class EventTest extends DeviceTest {
+    private static final Duration SOON = Duration.ofMillis(20);
+
+    @Test
+    void eventsThatNobodyClosesStayWithinTheLimit() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch launch = add(1, values);
+        Event first =
+                queue.enqueue(launch).enqueue(busyFor(Duration.ofMillis(300))).submit(launch);
+        long most = 0;
+        for (int i = 0; i < 3 * Queue.MAX_LIVE_EVENTS; i++) {
+            queue.submit(launch);
+            most = Math.max(most, cl.resources().handles(ResourceKind.EVENT));
+        }
+        queue.finish();
+
+        assertThat(most).isBetween(1L, (long) Queue.MAX_LIVE_EVENTS);
+        assertThat(cl.resources().handles(ResourceKind.EVENT)).isZero();
+        assertThat(first.timing().ended()).isPositive();
+        assertThat(queue.read(values)).containsExactly(2 + 3 * Queue.MAX_LIVE_EVENTS);
+    }
+
+    @Test
+    void enqueueMakesNoEvent() {
+        queue.enqueue(add(1, cl.buffer(Type.INT, 1)));
+        assertThat(cl.resources().handles(ResourceKind.EVENT)).isZero();
+    }
+
+    @Test
+    void theLimitDoesNotDeadlockBehindAUserEvent() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch launch = add(1, values);
+        UserEvent gate = cl.userEvent();
+        Event held = queue.submit(launch.after(gate));
+        for (int i = 0; i < 2 * Queue.MAX_LIVE_EVENTS; i++) {
+            queue.submit(launch);
+        }
+        assertThat(held.isDone()).isFalse();
+        assertThat(gate.complete()).isTrue();
+        assertThat(gate.complete()).isFalse();
+        assertThat(queue.read(values)).containsExactly(1 + 2 * Queue.MAX_LIVE_EVENTS);
+    }
+
+    @Test
+    void aClosedEventIsStillAResultAndADependency() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Event done = queue.enqueue(busyFor(SOON)).submit(add(1, values));
+        done.close();
+        Queue other = cl.newQueue();
+        assertThat(other.enqueue(add(1, values).after(done)).read(values)).containsExactly(2);
+        assertThat(done.timing().execution().isNegative()).isFalse();
+        assertThat(other.enqueue(add(1, values).after(done)).read(values)).containsExactly(3);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aFailureReachesAllThatDependsOnIt(boolean failsFirst) {
+        Buffer<int[]> values = cl.buffer(new int[] {1});
+        Queue other = cl.newQueue();
+        UserEvent gate = cl.userEvent();
+        Exception cause = new IOException("disk full");
+        if (failsFirst) {
+            gate.fail(cause);
+        }
+        Event direct = queue.submit(add(1, values).after(gate, cl.userEvent()));
+        Event behind = queue.submit(add(1, values).named("second"));
+        Event elsewhere = other.submit(add(1, values).after(behind));
+        gate.fail(cause);
+
+        int[] target = {-1};
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(direct::await)
+                .havingRootCause()
+                .isSameAs(cause);
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(behind::timing)
+                .withMessageContainingAll("second", "disk full");
+        assertThat(elsewhere.future()).failsWithin(Duration.ofSeconds(30));
+        assertThatExceptionOfType(ClException.class).isThrownBy(() -> queue.read(values, target));
+        assertThatExceptionOfType(ClException.class).isThrownBy(other::finish);
+        assertThat(target).containsExactly(-1);
+        assertThat(queue.enqueue(add(10, values)).read(values)).containsExactly(11);
+    }
+
+    @Test
+    void aBlockedReadFailsWithItsUserEventAndStallsNoCollection() throws Exception {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1 << 20);
+        UserEvent gate = cl.userEvent();
+        queue.enqueue(add(1, values).after(gate));
+        CompletableFuture<int[]> read = CompletableFuture.supplyAsync(() -> queue.read(values));
+        Thread.sleep(SOON.toMillis());
+        System.gc();
+        gate.fail(new IOException("no input"));
+        assertThat(read).failsWithin(Duration.ofSeconds(30)).withThrowableThat().withMessageContaining("no input");
+    }
+
+    @Test
+    void closingTheContextFailsOpenUserEvents() {
+        Event held = queue.submit(add(1, cl.buffer(Type.INT, 1)).after(cl.userEvent()));
+        cl.close();
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(held::await)
+                .withMessageContaining("context was closed");
+    }
+
+    @Test
+    void waitingCanTimeOutAndBeInterrupted() throws Exception {
+        UserEvent gate = cl.userEvent();
+        for (Event event : List.of(
+                queue.submit(busyFor(Duration.ofMillis(600))),
+                queue.submit(Command.marker().after(gate)))) {
+            assertThat(event.await(Duration.ofMillis(1))).isFalse();
+            Thread.currentThread().interrupt();
+            assertThatExceptionOfType(InterruptedException.class).isThrownBy(() -> event.await(Duration.ofDays(1)));
+        }
+        assertThat(queue.finish(SOON)).isFalse();
+        gate.complete();
+        assertThat(queue.finish(Duration.ofSeconds(Long.MAX_VALUE))).isTrue();
+    }
+
+    @Test
+    void futuresCompleteByThemselvesOnOneWaiter() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch launch = add(1, values);
+        UserEvent gate = cl.userEvent();
+        queue.enqueue(launch.after(gate));
+        List<CompletableFuture<Event>> futures = IntStream.range(0, 500)
+                .mapToObj(i -> queue.submit(launch).future())
+                .toList();
+        CompletableFuture<String> continued = futures.get(499)
+                .thenApply(event ->
+                        queue.read(values)[0] + " on " + Thread.currentThread().getName());
+        futures.get(0).cancel(true);
+        gate.complete();
+
+        assertThat(continued).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("501 on clockwise-continuation");
+        assertThat(clockwiseThreads()).containsOnlyOnce("clockwise-waiter");
+    }
+
+    @Test
+    void aContinuationMayCloseTheContext() {
+        CompletableFuture<Void> closed = queue.submit(busyFor(SOON)).future().thenRun(cl::close);
+        assertThat(closed).succeedsWithin(Duration.ofSeconds(30));
+    }
+
+    @Test
+    void anOutOfOrderQueueRunsPastAHeldCommandButNotPastABarrier() throws Exception {
+        Queue free = cl.newOutOfOrderQueue(cl.device());
+        Buffer<int[]> a = cl.buffer(Type.INT, 1);
+        Buffer<int[]> b = cl.buffer(Type.INT, 1);
+        UserEvent gate = cl.userEvent();
+        Event held = free.submit(a.fill(5).after(gate));
+        free.submit(add(1, b)).await();
+        Event pastBarrier = free.enqueue(Command.barrier()).submit(a.copyTo(b));
+
+        assertThat(pastBarrier.await(SOON) || held.isDone()).isFalse();
+        gate.complete();
+        assertThat(free.read(b)).containsExactly(5);
+    }
+
+    @Test
+    void anOutOfOrderQueueFollowsAChainOfWaitLists() {
+        Queue free = cl.newOutOfOrderQueue(cl.device());
+        Buffer<int[]> values = cl.buffer(Type.INT, 50_000);
+        Launch launch = add(1, values);
+        Event last = free.submit(values.upload(new int[50_000]));
+        for (int i = 0; i < 300; i++) {
+            last = free.submit(launch.after(last));
+        }
+        assertThat(free.read(values)).containsOnly(300);
+    }
+
+    @Test
+    void aCommandMayWaitForAnotherContext() {
+        try (Context other = Context.create()) {
+            int[] carried = new int[1];
+            Buffer<int[]> there = other.buffer(Type.INT, 1);
+            Buffer<int[]> here = cl.buffer(new int[] {9});
+            Event downloaded = queue.enqueue(busyFor(SOON)).submit(here.download(carried));
+            assertThat(other.queue()
+                            .enqueue(there.upload(carried).after(downloaded))
+                            .read(there))
+                    .containsExactly(9);
+
+            Event stranded = other.queue().submit(Command.marker().after(cl.userEvent()));
+            other.close();
+            assertThatExceptionOfType(ClException.class).isThrownBy(stranded::await);
+        }
+    }
+
+    @Test
+    void whatAHeldCommandUsesMayBeClosed() {
+        Program program = cl.build(Source.of(KERNELS));
+        Buffer<int[]> temporary = cl.buffer(new int[] {1});
+        Buffer<int[]> result = cl.buffer(Type.INT, 1);
+        UserEvent gate = cl.userEvent();
+        queue.enqueue(program.kernel("add").with(2, temporary).over(1).after(gate))
+                .enqueue(temporary.copyTo(result));
+        program.close();
+        temporary.close();
+        gate.complete();
+
+        assertThat(queue.read(result)).containsExactly(3);
+        assertThat(cl.resources().handles())
+                .containsEntry(ResourceKind.BUFFER, 1L)
+                .doesNotContainKey(ResourceKind.PROGRAM);
+    }
+
+    @Test
+    void markersHaveOrderedTimestampsAndUserEventsNone() {
+        Timing timing = queue.submit(Command.marker()).timing();
+        assertThat(List.of(1L, timing.queued(), timing.submitted(), timing.started(), timing.ended()))
+                .isSorted();
+        assertThatIllegalStateException().isThrownBy(cl.userEvent()::timing).withMessageContaining("no timestamps");
+    }
+}

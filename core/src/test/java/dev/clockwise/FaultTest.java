@@ -1,0 +1,177 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.doAnswer;
+import static org.mockito.Mockito.doReturn;
+import static org.mockito.Mockito.mock;
+import static org.mockito.Mockito.withSettings;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.Gate;
+import dev.clockwise.internal.util.Failures;
+import dev.clockwise.internal.util.Settings;
+import dev.clockwise.trace.ClCall;
+import dev.clockwise.trace.Listener;
+import dev.clockwise.trace.ResourceKind;
+import java.util.EnumSet;
+import java.util.List;
+import java.util.Set;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicReference;
+import org.jocl.CL;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
+import org.mockito.stubbing.Answer;
+
+class FaultTest {
+    static final Answer<Integer> PASS = call -> Gate.OPEN.pass(call.getArgument(0), call.getArgument(1));
+
+    private final Gate gate = mockGate();
+
+    static Gate mockGate() {
+        return mock(Gate.class, withSettings().stubOnly().defaultAnswer(PASS));
+    }
+
+    private Context open() {
+        return Contexts.on(List.of(Device.matching(Settings.get("device").orElse(""))), gate);
+    }
+
+    /** Fails each driver call of a workload in turn. */
+    @ParameterizedTest
+    @ValueSource(ints = {CL.CL_OUT_OF_RESOURCES, CL.CL_MEM_OBJECT_ALLOCATION_FAILURE})
+    void anyOneFailedCallEndsInAnExceptionOrTheRightResultAndLeaksNothing(int code) {
+        AtomicInteger countdown = new AtomicInteger(-1);
+        AtomicInteger references = new AtomicInteger();
+        AtomicReference<ClCall> failed = new AtomicReference<>();
+        doAnswer(invocation -> {
+                    ClCall call = invocation.getArgument(0);
+                    boolean releases = call.name().startsWith("RELEASE");
+                    boolean fails = countdown.getAndDecrement() == 0;
+                    int result = fails && !releases ? code : PASS.answer(invocation);
+                    if (result == 0) {
+                        references.addAndGet(releases ? -1 : call.name().startsWith("CREATE") ? 1 : 0);
+                    }
+                    // Events are made by many calls; the context's own count covers them.
+                    references.addAndGet(call == ClCall.RELEASE_EVENT ? 1 : 0);
+                    if (fails) {
+                        failed.set(call);
+                    }
+                    return fails ? code : result;
+                })
+                .when(gate)
+                .pass(any(), any());
+        workload();
+
+        Set<ClCall> covered = EnumSet.noneOf(ClCall.class);
+        for (int n = 0; n == 0 || failed.get() != null; n++) {
+            failed.set(null);
+            countdown.set(n);
+            Throwable thrown = catchThrowable(this::workload);
+            if (thrown != null) {
+                assertThat(thrown)
+                        .as("call %d, %s", n, failed)
+                        .isInstanceOf(ClException.class)
+                        .hasStackTraceContaining("(" + code + ")");
+                covered.add(failed.get());
+            }
+            assertThat(references).as("references after call %d, %s", n, failed).hasValue(0);
+            assertThat(DeviceTest.clockwiseThreads()).isEmpty();
+        }
+        assertThat(covered).hasSizeGreaterThan(20).contains(ClCall.FINISH, ClCall.UNMAP, ClCall.RELEASE_CONTEXT);
+    }
+
+    private void workload() {
+        Context context = open();
+        try (Context cl = context) {
+            cl.listen(new Listener() {});
+            Queue queue = cl.queue();
+            Queue other = cl.newOutOfOrderQueue(cl.device());
+            Buffer<int[]> values = cl.buffer(Type.INT, 20_000);
+            Launch add = cl.build(Source.of(DeviceTest.KERNELS))
+                    .kernel("add")
+                    .with(1, values.slice(0, 8))
+                    .over(8);
+            UserEvent start = cl.userEvent();
+            Event added = queue.enqueue(
+                            values.range(0, 2).upload(new int[] {10, 20}).after(start))
+                    .submit(add);
+            start.complete();
+            HostBuffer<int[]> pinned = cl.pinned(Type.INT, 2);
+            try (Buffer<int[]> scratch = cl.scratch(Type.INT, 2)) {
+                other.enqueue(values.range(0, 2).copyTo(scratch).after(added)).enqueue(Command.barrier());
+                Failures.join(other.submit(scratch.download(pinned)).future());
+            }
+            assertThat(pinned.toArray()).containsExactly(11, 21);
+            try (HostBuffer<int[]> mapped = queue.map(values)) {
+                mapped.setInt(1, 5);
+            }
+            assertThat(queue.enqueue(add).read(values.region(Box.of(1, 0, 1, 2), 4)))
+                    .containsExactly(6, 2);
+            if (cl.device().hasImages()) {
+                Image<float[]> image = cl.image(ImageFormat.RGBA_FLOAT, ImageShape.of(1, 1));
+                assertThat(queue.enqueue(cl.buffer(new float[] {1, 2, 3, 4}).copyTo(image))
+                                .read(image))
+                        .containsExactly(1, 2, 3, 4);
+            }
+            queue.enqueue(add).submit(values.migrate()).await();
+            queue.enqueue(add).finish();
+        } finally {
+            assertThat(context.resources().handles()).isEmpty();
+        }
+    }
+
+    @Test
+    void aLateFailureNamesTheCommandsInFlight() {
+        try (Context cl = open()) {
+            Buffer<int[]> values = cl.buffer(Type.INT, 1);
+            cl.queue().enqueue(values.fill(1).named("long done")).finish();
+            cl.queue()
+                    .enqueue(values.fill(2).named("blur"))
+                    .enqueue(values.fill(3).named("sharpen"));
+            doAnswer(call -> PASS.answer(call) + CL.CL_OUT_OF_RESOURCES)
+                    .doAnswer(PASS)
+                    .when(gate)
+                    .pass(eq(ClCall.FINISH), any());
+            assertThatExceptionOfType(ClException.class)
+                    .isThrownBy(cl.queue()::finish)
+                    .withMessageContainingAll(
+                            "clFinish failed with CL_OUT_OF_RESOURCES", "In flight on default queue: blur, sharpen.");
+        }
+    }
+
+    @Test
+    void debugModePinsAFaultOnItsKernelAndArguments() {
+        try (var debug = TemporaryProperty.set("clockwise.debug", true);
+                Context cl = open()) {
+            Launch add = cl.build(Source.of(DeviceTest.KERNELS))
+                    .kernel("add")
+                    .with(7, cl.buffer(Type.INT, 4))
+                    .over(4);
+            doAnswer(call -> PASS.answer(call) + CL.CL_OUT_OF_RESOURCES)
+                    .doAnswer(PASS)
+                    .when(gate)
+                    .pass(eq(ClCall.FINISH), any());
+            assertThatExceptionOfType(ClException.class)
+                    .isThrownBy(() -> cl.queue().enqueue(add))
+                    .withMessageContaining("The fault came from add(7, buffer int[4]) over 4");
+        }
+    }
+
+    @Test
+    void thePoolIsEmptiedBeforeAnAllocationFails() {
+        try (Context cl = open()) {
+            cl.scratch(Type.INT, 1 << 20).close();
+            doReturn(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE)
+                    .doAnswer(PASS)
+                    .when(gate)
+                    .pass(eq(ClCall.CREATE_BUFFER), any());
+            cl.buffer(Type.INT, 10);
+            assertThat(cl.resources().bytes(ResourceKind.BUFFER)).isEqualTo(40);
+        }
+    }
+}

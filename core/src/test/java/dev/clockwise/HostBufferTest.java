@@ -1,0 +1,115 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import dev.clockwise.trace.ResourceKind;
+import java.lang.management.ManagementFactory;
+import java.time.Duration;
+import java.util.concurrent.CompletableFuture;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HostBufferTest extends DeviceTest {
+    @Test
+    void aMappingSeesEarlierCommandsAndIsSeenByLaterOnes() {
+        Buffer<int[]> values = cl.buffer(counting(6));
+        Launch add = add(10, values);
+        try (HostBuffer<int[]> mapped = queue.enqueue(add).map(values.range(2, 3))) {
+            assertThat(mapped.toArray()).containsExactly(12, 13, 14);
+            mapped.put(1, new int[] {-1}).setInt(2, mapped.getInt(0) * 2);
+            assertThatIllegalStateException()
+                    .isThrownBy(() -> queue.enqueue(add))
+                    .withMessageContaining("mapped");
+            assertThatIllegalArgumentException().isThrownBy(() -> mapped.getInt(3));
+            assertThatIllegalArgumentException().isThrownBy(() -> mapped.getFloat(0));
+            assertThatIllegalArgumentException().isThrownBy(() -> mapped.put(2, new int[2]));
+        }
+        assertThat(cl.newQueue().read(values)).containsExactly(10, 11, 12, -1, 24, 15);
+    }
+
+    @Test
+    void memoryThatIsGoneCannotBeTouched() {
+        Buffer<float[]> values = cl.buffer(Type.FLOAT, 1 << 20);
+        HostBuffer<float[]> mapped = queue.mapForReading(values);
+        HostBuffer<float[]> pinned = cl.pinned(Type.FLOAT, 1 << 20).range(5, 10);
+        assertThatIllegalStateException()
+                .isThrownBy(() -> mapped.setFloat(0, 1))
+                .withMessageContaining("for reading");
+        values.close();
+        assertThatIllegalStateException().isThrownBy(() -> mapped.getFloat(0)).withMessageContaining("closed");
+        cl.close();
+        assertThatIllegalStateException().isThrownBy(pinned::toArray);
+    }
+
+    @Test
+    void holdsEveryWidthOfNumber() {
+        HostBuffer<byte[]> bytes = cl.pinned(Type.CHAR2, 1);
+        HostBuffer<short[]> shorts = cl.pinned(Type.SHORT2, 1);
+        HostBuffer<long[]> longs = cl.pinned(Type.LONG2, 1);
+        HostBuffer<double[]> doubles = cl.pinned(Type.DOUBLE2, 1);
+        bytes.setByte(1, (byte) -2);
+        shorts.setShort(1, (short) -300);
+        longs.setLong(1, Long.MIN_VALUE);
+        doubles.setDouble(1, Math.PI);
+        assertThat(bytes.toArray()).containsExactly(0, bytes.getByte(1)).contains(-2);
+        assertThat(shorts.toArray()).containsExactly(0, shorts.getShort(1)).contains(-300);
+        assertThat(longs.toArray()).containsExactly(0, longs.getLong(1)).contains(Long.MIN_VALUE);
+        assertThat(doubles.toArray()).containsExactly(0, doubles.getDouble(1)).contains(Math.PI);
+    }
+
+    @Test
+    void pendingPinnedTransfersTakeNoThreadAndKeepTheirMemory() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1000);
+        HostBuffer<int[]> source = cl.pinned(Type.INT, 1000).put(0, counting(1000));
+        HostBuffer<int[]> target = cl.pinned(Type.INT, 1000);
+        queue.enqueue(busyFor(Duration.ofMillis(200)));
+        for (int i = 0; i < 1000; i++) {
+            queue.enqueue(values.range(i, 1).upload(source.range(i, 1)));
+        }
+        source.close();
+        assertThat(clockwiseThreads()).isEmpty();
+        queue.enqueue(values.download(target)).finish();
+
+        assertThat(target.toArray()).isEqualTo(counting(1000));
+        assertThat(cl.resources().handles(ResourceKind.PINNED)).isOne();
+    }
+
+    @Test
+    void pendingArrayTransfersShareOneThreadAndKeepTheirOrder() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch add = add(1, values);
+        int[] carried = new int[1];
+        for (int i = 0; i < 300; i++) {
+            queue.enqueue(values.upload(carried)).enqueue(add).enqueue(values.download(carried));
+        }
+        assertThat(clockwiseThreads()).containsExactly("clockwise-queue");
+        queue.finish();
+        assertThat(carried).containsExactly(300);
+    }
+
+    @ParameterizedTest
+    @CsvSource({"100,true", "1000000,true", "100,false", "1000000,false"})
+    void aReadBehindALongKernelDoesNotStallCollection(int length, boolean sameQueue) throws Exception {
+        Buffer<int[]> values = cl.buffer(counting(length));
+        Queue reader = sameQueue ? queue : cl.newQueue();
+        Event busy = queue.submit(busyFor(Duration.ofMillis(1200)));
+        queue.flush();
+        CompletableFuture<int[]> read = CompletableFuture.supplyAsync(() -> reader.read(values));
+        Thread.sleep(50);
+        long collections = collections();
+        // A collection that a pinned array keeps from running is skipped or waits; neither may happen.
+        System.gc();
+        assertThat(collections()).isGreaterThan(collections);
+        assertThat(busy.isDone()).isFalse();
+        assertThat(read.get()).isEqualTo(counting(length));
+    }
+
+    private static long collections() {
+        return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                .mapToLong(bean -> bean.getCollectionCount())
+                .sum();
+    }
+}

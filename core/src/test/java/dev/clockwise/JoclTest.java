@@ -1,0 +1,161 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
+
+import dev.clockwise.error.BuildException;
+import dev.clockwise.error.ClException;
+import java.util.List;
+import java.util.stream.IntStream;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.cl_command_queue;
+import org.jocl.cl_context;
+import org.jocl.cl_device_id;
+import org.jocl.cl_event;
+import org.jocl.cl_mem;
+import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.BeforeEach;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.Parameter;
+import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.provider.ValueSource;
+
+@ParameterizedClass
+@ValueSource(booleans = {false, true})
+@SuppressWarnings("deprecation")
+class JoclTest extends DeviceTest {
+    @Parameter
+    boolean exceptions;
+
+    @BeforeEach
+    void setFlag() {
+        CL.setExceptionsEnabled(exceptions);
+    }
+
+    @AfterEach
+    void resetFlag() {
+        CL.setExceptionsEnabled(false);
+    }
+
+    private static int[] rawRead(cl_command_queue queue, cl_mem memory, int length, cl_event event) {
+        int[] values = new int[length];
+        assertThat(CL.clEnqueueReadBuffer(queue, memory, true, 0, 4L * length, Pointer.to(values), 0, null, event))
+                .isZero();
+        return values;
+    }
+
+    @Test
+    void adoptsWithoutTakingOver() {
+        cl_device_id device = Jocl.handle(cl.device());
+        cl_context context = CL.clCreateContext(null, 1, new cl_device_id[] {device}, null, null, null);
+        cl_command_queue raw = CL.clCreateCommandQueue(context, device, 0, null);
+        cl_mem memory = CL.clCreateBuffer(context, CL.CL_MEM_READ_WRITE, 8, null, null);
+        try (Context adopted = Jocl.adopt(context)) {
+            Buffer<int[]> values = Jocl.adopt(adopted, memory, Type.INT);
+            Queue shared = Jocl.adopt(adopted, raw).enqueue(values.upload(new int[] {1, 2}));
+            Event done = shared.submit(adopted.build(Source.of(KERNELS))
+                    .kernel("add")
+                    .with(5, values)
+                    .over(2));
+
+            assertThat(rawRead(raw, memory, 2, null)).containsExactly(6, 7);
+            assertThat(adopted.device()).isEqualTo(cl.device());
+            assertThatIllegalStateException()
+                    .isThrownBy(done::timing)
+                    .withMessageContaining("CL_QUEUE_PROFILING_ENABLE");
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Jocl.adopt(cl, memory, Type.INT))
+                    .withMessageContaining("another context");
+            assertThatIllegalArgumentException().isThrownBy(() -> Jocl.adopt(cl, raw));
+            assertThatIllegalArgumentException().isThrownBy(() -> Jocl.adopt(adopted, memory, Type.INT4));
+            assertThatIllegalArgumentException().isThrownBy(() -> Jocl.adopt(adopted, new cl_mem(), Type.INT));
+        }
+        assertThat(rawRead(raw, memory, 2, null)).containsExactly(6, 7);
+        assertThat(List.of(CL.clReleaseMemObject(memory), CL.clReleaseCommandQueue(raw), CL.clReleaseContext(context)))
+                .containsOnly(0);
+    }
+
+    @Test
+    void handsOutHandlesAndTimesTheUsersEvents() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 100_000);
+        Recorder recorder = Recorder.on(cl);
+        cl_event event = new cl_event();
+        assertThat(rawRead(Jocl.handle(queue), Jocl.handle(values), 100_000, event))
+                .containsOnly(0);
+        assertThatIllegalArgumentException().isThrownBy(() -> Jocl.track(cl.newQueue(), event, "mine"));
+        Event tracked = Jocl.track(queue, event, "mine");
+        CL.clReleaseEvent(event);
+
+        assertThat(cl.newQueue().enqueue(add(1, values).after(tracked)).read(values))
+                .containsOnly(1);
+        assertThat(tracked.timing().ended()).isPositive();
+        assertThat(recorder.commands).map(record -> record.command().name()).contains("mine");
+    }
+
+    @Test
+    void adoptsAnImageAndHandsOutAProgram() {
+        assumeTrue(cl.device().hasImages(), "the device has no images");
+        Image<float[]> image = cl.image(ImageFormat.R_FLOAT, ImageShape.of(3, 2).arrayOf(2));
+        Image<float[]> same = Jocl.adopt(cl, Jocl.handle(image), ImageFormat.R_FLOAT);
+        assertThat(same.shape()).isEqualTo(image.shape());
+        assertThat(queue.enqueue(image.fill(2)).read(same)).containsOnly(2);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Jocl.adopt(cl, Jocl.handle(image), ImageFormat.RGBA_UNORM8));
+        assertThat(CL.clReleaseKernel(CL.clCreateKernel(Jocl.handle(cl.build(Source.of(KERNELS))), "add", null)))
+                .isZero();
+    }
+
+    @Test
+    void driverErrorsAreTheSameUnderEitherFlag() {
+        assertThatExceptionOfType(BuildException.class)
+                .isThrownBy(() -> build("nonsense"))
+                .withMessageContaining("source:1:");
+    }
+
+    @Test
+    void theLimitYieldsToARawUserEvent() {
+        cl_event gate = CL.clCreateUserEvent(Jocl.handle(cl), null);
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch add = add(1, values);
+        // NVIDIA's own queue is shorter than the limit, and blocks the enqueue call when it is full.
+        int count = cl.device().type().isGpu() ? 100 : Queue.MAX_LIVE_EVENTS + 10;
+        CL.clEnqueueBarrierWithWaitList(Jocl.handle(queue), 1, new cl_event[] {gate}, null);
+        IntStream.range(0, count).forEach(i -> queue.submit(add));
+        CL.clSetUserEventStatus(gate, CL.CL_COMPLETE);
+        CL.clReleaseEvent(gate);
+        assertThat(queue.read(values)).containsExactly(count);
+    }
+
+    @Test
+    void aCommandThatFailsInTheDriverFailsWhatDependsOnIt() {
+        cl_event gate = CL.clCreateUserEvent(Jocl.handle(cl), null);
+        cl_event raw = new cl_event();
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Queue shared = cl.newQueue();
+        CL.clEnqueueFillBuffer(
+                Jocl.handle(shared),
+                Jocl.handle(values),
+                Pointer.to(new int[] {5}),
+                4,
+                0,
+                4,
+                1,
+                new cl_event[] {gate},
+                raw);
+        Event dependent = queue.submit(add(1, values).after(Jocl.track(shared, raw, "mine")));
+        CL.clSetUserEventStatus(gate, -5);
+
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(dependent::await)
+                .withMessageContaining("mine");
+        assertThatExceptionOfType(ClException.class).isThrownBy(() -> queue.read(values));
+        assertThatExceptionOfType(ClException.class).isThrownBy(shared::close);
+        assertThat(queue.read(values)).containsExactly(0);
+        CL.clReleaseEvent(raw);
+        CL.clReleaseEvent(gate);
+    }
+}

@@ -1,0 +1,77 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+
+import java.util.List;
+import java.util.stream.IntStream;
+import org.junit.jupiter.api.Test;
+
+class RangeTest extends DeviceTest {
+    private static final String VISIT = """
+            kernel void visit(global int* out) {
+                size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
+                if (x < 10) out[(z * 10 + y) * 10 + x] += get_local_size(0);
+            }""";
+
+    @Test
+    void takesThreeDimensionsWithOffsets() {
+        Buffer<int[]> out = cl.buffer(Type.INT, 1000);
+        int[] visits = queue.enqueue(
+                        build(VISIT).with(out).over(2, 1, 2).inGroupsOf(2, 1, 1).startingAt(4, 5, 6))
+                .read(out);
+        assertThat(IntStream.range(0, 1000).filter(i -> visits[i] == 2)).containsExactly(654, 655, 754, 755);
+    }
+
+    @Test
+    void aGroupThatDoesNotFitGetsTheRuleAndASize() {
+        Kernel visit = build(VISIT);
+        Buffer<int[]> out = cl.buffer(Type.INT, 100);
+        Launch launch = visit.with(out).over(10, 10);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.enqueue(launch.inGroupsOf(4, 5)))
+                .withMessageContainingAll(
+                        "multiple of the group", "Groups of 2 x 5 would fit", "roundedUp() it runs over 12 x 10");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.enqueue(launch.inGroupsOf(1000, 1000)))
+                .withMessageContainingAll("may have " + visit.maxGroupSize(), "Groups of 10 x 10 would fit");
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> launch.inGroupsOf(4))
+                .withMessageContaining("2-D");
+        assertThatIllegalArgumentException().isThrownBy(() -> launch.inGroupsOf(0, 1));
+        assertThatIllegalArgumentException().isThrownBy(() -> visit.with(out).over(-1));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> visit.with(out).over(1L << 32, 1L << 32))
+                .withMessageContaining("overflows");
+        assertThatIllegalStateException().isThrownBy(launch::roundedUp);
+        assertThat(queue.enqueue(launch.inGroupsOf(4, 5).roundedUp()).read(out)).containsOnly(4);
+    }
+
+    @Test
+    void usesTheGroupThatTheKernelRequires() {
+        Buffer<int[]> out = cl.buffer(Type.INT, 10);
+        Launch launch = build("__attribute__((reqd_work_group_size(5, 1, 1))) " + VISIT)
+                .with(out)
+                .over(10);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> queue.enqueue(launch.inGroupsOf(2)))
+                .withMessageContaining("requires groups of 5");
+        assertThat(queue.enqueue(launch).read(out)).containsOnly(5);
+    }
+
+    @Test
+    void splitsIntoWholeGroupsThatCoverTheRange() {
+        Buffer<int[]> out = cl.buffer(Type.INT, 10);
+        List<Launch> parts = build(VISIT)
+                .with(out)
+                .over(10)
+                .inGroupsOf(4)
+                .roundedUp()
+                .named("part")
+                .splitBy(1, 1, 0);
+        parts.forEach(queue::enqueue);
+        assertThat(queue.read(out)).containsOnly(4);
+        assertThat(parts).map(Launch::name).containsExactly("part", "part", "part");
+    }
+}
