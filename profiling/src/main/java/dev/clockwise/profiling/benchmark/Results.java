@@ -1,0 +1,152 @@
+package dev.clockwise.profiling.benchmark;
+
+import static dev.clockwise.profiling.internal.export.Table.Unit.COUNT;
+import static dev.clockwise.profiling.internal.export.Table.Unit.DECIMAL;
+import static dev.clockwise.profiling.internal.export.Table.Unit.NANOS;
+import static dev.clockwise.profiling.internal.export.Table.Unit.SHARE;
+import static dev.clockwise.profiling.internal.export.Table.Unit.TEXT;
+
+import dev.clockwise.profiling.internal.export.Document;
+import dev.clockwise.profiling.internal.export.Table;
+import dev.clockwise.trace.Units;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.stream.Collectors;
+import java.util.stream.Stream;
+
+/** Lays results out for the exporters. */
+final class Results {
+    private static final int MAX_SKIPPED_SHOWN = 10;
+
+    private Results() {}
+
+    static Document of(Measurement measurement) {
+        String title = String.format(
+                Locale.ROOT,
+                "%s: %s ± %.1f%%",
+                measurement.name(),
+                Units.time(measurement.median()),
+                100 * measurement.medianNanos().relativeError());
+        return document(title, List.of(measurement), List.of(), List.of());
+    }
+
+    static Document of(Comparison comparison) {
+        List<Measurement> both = comparison.measurements();
+        String title = both.size() == 1
+                ? comparison.disqualified().get(0).name() + " is disqualified"
+                : both.get(1).name() + " against " + both.get(0).name() + ": " + comparison.verdict() + ", speed-up "
+                        + comparison.interval();
+        return document(title, both, List.of(), comparison.disqualified());
+    }
+
+    static Document of(Ranking ranking) {
+        return document(
+                "Fastest: " + String.join(", tied with ", ranking.winners()),
+                measurements(ranking),
+                List.of(ranks(ranking)),
+                ranking.disqualified());
+    }
+
+    static Document of(Tuning tuning) {
+        String title = "Best of " + (tuning.trials().size() + tuning.skipped().size()) + " configurations: "
+                + tuning.best() + ", " + Units.time(tuning.measurement().median());
+        return document(title, List.of(tuning.measurement()), List.of(ranks(tuning.finalists())), tuning.skipped());
+    }
+
+    /** The whole search, which is too long to print but belongs in a file. */
+    static Document withTrials(Tuning tuning) {
+        Table trials = Table.of("Configurations", tuning.trials())
+                .column("configuration", TEXT, trial -> trial.configuration().toString())
+                .column("median", NANOS, Tuning.Trial::medianNanos)
+                .column("samples", COUNT, Tuning.Trial::samples)
+                .build();
+        Document summary = of(tuning);
+        return new Document(
+                summary.title(),
+                summary.notes(),
+                null,
+                List.of(),
+                Stream.concat(Stream.of(trials), summary.tables().stream()).toList(),
+                summary.charts(),
+                null);
+    }
+
+    private static List<Measurement> measurements(Ranking ranking) {
+        return ranking.entries().stream().map(Ranking.Entry::measurement).toList();
+    }
+
+    private static Table ranks(Ranking ranking) {
+        Map<Integer, Long> sharing =
+                ranking.entries().stream().collect(Collectors.groupingBy(Ranking.Entry::rank, Collectors.counting()));
+        return Table.of("Ranking", ranking.entries())
+                .column(
+                        "rank",
+                        TEXT,
+                        entry -> entry.rank() + (sharing.getOrDefault(entry.rank(), 0L) > 1 ? " (tie)" : ""))
+                .column("variant", TEXT, entry -> entry.measurement().name())
+                .column("median", NANOS, entry -> entry.measurement()
+                        .medianNanos()
+                        .value())
+                .column("speed", DECIMAL, entry -> entry.speed().value())
+                .column("low", DECIMAL, entry -> entry.speed().low())
+                .column("high", DECIMAL, entry -> entry.speed().high())
+                .column("against the first", TEXT, entry -> entry.verdict().name())
+                .build();
+    }
+
+    private static Document document(
+            String title, List<Measurement> measurements, List<Table> leading, List<Ranking.Disqualified> left) {
+        Measurement first = measurements.get(0);
+        List<String> notes = new ArrayList<>(List.of("Timed " + first.conditions() + "; "
+                + first.stop().name().toLowerCase(Locale.ROOT).replace('_', ' ') + "."));
+        List<Document.Chart> charts = new ArrayList<>();
+        for (Measurement each : measurements) {
+            each.caveats().forEach(caveat -> notes.add(each.name() + ": " + caveat));
+            charts.add(Document.Chart.histogram(each.name(), each.samples()));
+            charts.add(Document.Chart.series(each.name() + " over time", each.trendNanos()));
+        }
+        if (left.size() > MAX_SKIPPED_SHOWN) {
+            notes.add(left.size() + " were left out, of which the first " + MAX_SKIPPED_SHOWN + " are shown.");
+        }
+        Table skipped = Table.of(
+                        "Left out", left.stream().limit(MAX_SKIPPED_SHOWN).toList())
+                .column("variant", TEXT, Ranking.Disqualified::name)
+                .column("reason", TEXT, Ranking.Disqualified::reason)
+                .build();
+        return new Document(
+                title,
+                notes,
+                null,
+                List.of(),
+                Stream.concat(leading.stream(), Stream.of(times(measurements), skipped))
+                        .toList(),
+                charts,
+                null);
+    }
+
+    private static Table times(List<Measurement> measurements) {
+        return Table.of("Times", measurements)
+                .column("variant", TEXT, Measurement::name)
+                .column("median", NANOS, m -> m.medianNanos().value())
+                .column("low", NANOS, m -> m.medianNanos().low())
+                .column("high", NANOS, m -> m.medianNanos().high())
+                .column("min", NANOS, m -> m.samples().min())
+                .column("mean", NANOS, m -> m.samples().mean())
+                .column("max", NANOS, m -> m.samples().max())
+                .column("samples", COUNT, m -> m.samples().count())
+                .column("batch", COUNT, m -> m.batch() == 1 ? null : m.batch())
+                .column("spread", SHARE, Measurement::spreadWithinProcess)
+                .column(
+                        "between JVMs",
+                        SHARE,
+                        m -> m.spreadBetweenProcesses().isEmpty()
+                                ? null
+                                : m.spreadBetweenProcesses().getAsDouble())
+                .column("first run", NANOS, Measurement::firstWallNanos)
+                .column("GB/s", DECIMAL, m -> m.bytes() == 0 ? null : m.gigabytesPerSecond())
+                .column("M items/s", DECIMAL, m -> m.items() == 0 ? null : m.itemsPerSecond() / 1e6)
+                .build();
+    }
+}

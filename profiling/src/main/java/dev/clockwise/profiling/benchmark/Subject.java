@@ -1,0 +1,7 @@
+package dev.clockwise.profiling.benchmark;
+
+/** Something that can be timed. The statistics see nothing else of a device, so that they can be tested without one. */
+interface Subject {
+    /** Runs it, and returns that many positive times in nanoseconds. */
+    double[] burst(int samples);
+}

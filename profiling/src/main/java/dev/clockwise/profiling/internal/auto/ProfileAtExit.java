@@ -1,0 +1,76 @@
+package dev.clockwise.profiling.internal.auto;
+
+import dev.clockwise.internal.util.Daemons;
+import dev.clockwise.internal.util.Settings;
+import dev.clockwise.profiling.Report;
+import dev.clockwise.profiling.internal.record.Recording;
+import dev.clockwise.profiling.model.Exportable;
+import dev.clockwise.profiling.model.Timeline;
+import dev.clockwise.trace.Listener;
+import dev.clockwise.trace.ListenerProvider;
+import dev.clockwise.trace.Subscription;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Profiles every context while {@code clockwise.profile} names a file, and writes the report there when the JVM exits. */
+public final class ProfileAtExit implements ListenerProvider {
+    private static final Logger LOG = LoggerFactory.getLogger(ProfileAtExit.class);
+    private static final List<Subscription> CONTEXTS = new CopyOnWriteArrayList<>();
+
+    private static @Nullable Recording recording;
+
+    public ProfileAtExit() {}
+
+    @Override
+    public void attach(String setting, Function<Listener, Subscription> context) {
+        CONTEXTS.removeIf(subscription -> !subscription.isContextOpen());
+        CONTEXTS.add(context.apply(recording(setting)));
+    }
+
+    private static synchronized Recording recording(String setting) {
+        if (recording == null) {
+            Path file = Path.of(
+                    setting.replace("%p", Long.toString(ProcessHandle.current().pid())));
+            requireWritable(file);
+            boolean sampled =
+                    Settings.get("sampled").filter(Boolean::parseBoolean).isPresent();
+            Recording started = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
+            Runtime.getRuntime().addShutdownHook(Daemons.thread("report", () -> write(started, file)));
+            recording = started;
+        }
+        return recording;
+    }
+
+    /** Fails now, rather than after the run that was to be measured. */
+    private static void requireWritable(Path file) {
+        Exportable.Format format = Exportable.Format.of(file);
+        Path existing = file.toAbsolutePath().getParent();
+        while (existing != null && !Files.exists(existing)) {
+            existing = existing.getParent();
+        }
+        if (existing == null
+                || !Files.isDirectory(existing)
+                || !Files.isWritable(existing)
+                || Files.isDirectory(file)) {
+            throw new IllegalArgumentException(
+                    "clockwise.profile names " + file + ", where no " + format + " report can be written");
+        }
+    }
+
+    private static void write(Recording finished, Path file) {
+        CONTEXTS.forEach(Subscription::poll);
+        try {
+            Report.of(finished.snapshot(System.nanoTime())).write(file);
+            LOG.info("Wrote the profile to {}", file);
+        } catch (IOException e) {
+            LOG.error("Could not write the profile to {}", file, e);
+        }
+    }
+}

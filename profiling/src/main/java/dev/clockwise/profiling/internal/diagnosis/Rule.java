@@ -1,0 +1,14 @@
+package dev.clockwise.profiling.internal.diagnosis;
+
+import dev.clockwise.profiling.model.Finding;
+import dev.clockwise.profiling.model.Profile;
+import java.util.stream.Stream;
+
+/** Looks for one cause of lost time. */
+interface Rule {
+    /** Returns the share of the wall time below which the rule keeps quiet. */
+    double threshold();
+
+    /** Returns what the rule sees, however little is at stake. */
+    Stream<Finding> examine(Profile profile);
+}

@@ -1,0 +1,39 @@
+package dev.clockwise.profiling.internal.diagnosis;
+
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.nanos;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
+
+import dev.clockwise.profiling.model.Finding;
+import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Spent;
+import dev.clockwise.profiling.model.ThreadAccount;
+import java.util.stream.Stream;
+
+final class SyncEveryLaunch implements Rule {
+    private static final int LEAST_WAITS = 20;
+
+    static boolean waitsEagerly(ThreadAccount thread) {
+        return thread.eagerWaits() >= LEAST_WAITS && 3 * thread.eagerWaits() >= thread.launches();
+    }
+
+    @Override
+    public double threshold() {
+        return 0.20;
+    }
+
+    @Override
+    public Stream<Finding> examine(Profile profile) {
+        return profile.threads().stream().filter(SyncEveryLaunch::waitsEagerly).map(thread -> {
+            long idle = nanos(thread, Spent.ENQUEUEING, Spent.START_LATENCY, Spent.WAKING_UP);
+            return finding(
+                    Finding.Kind.SYNC_EVERY_LAUNCH,
+                    idle,
+                    "Thread " + thread.name()
+                            + " waits after nearly every launch, so the device idles until the next arrives.",
+                    thread.eagerWaits() + " waits for " + thread.launches() + " launches lost "
+                            + time(idle / thread.eagerWaits()) + " each to enqueueing, starting and waking up.",
+                    "Enqueue many launches and finish() once. Keep the events from submit() and read their timing() afterwards.");
+        });
+    }
+}

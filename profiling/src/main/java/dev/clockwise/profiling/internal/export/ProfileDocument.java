@@ -1,0 +1,206 @@
+package dev.clockwise.profiling.internal.export;
+
+import static dev.clockwise.profiling.internal.export.Table.Unit.COUNT;
+import static dev.clockwise.profiling.internal.export.Table.Unit.DECIMAL;
+import static dev.clockwise.profiling.internal.export.Table.Unit.NANOS;
+import static dev.clockwise.profiling.internal.export.Table.Unit.SHARE;
+import static dev.clockwise.profiling.internal.export.Table.Unit.TEXT;
+
+import dev.clockwise.profiling.model.CommandStats;
+import dev.clockwise.profiling.model.DeviceUse;
+import dev.clockwise.profiling.model.Finding;
+import dev.clockwise.profiling.model.HostStats;
+import dev.clockwise.profiling.model.Overlap;
+import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Spent;
+import dev.clockwise.profiling.model.Stats;
+import dev.clockwise.profiling.model.ThreadAccount;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.IdentityHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import org.jspecify.annotations.Nullable;
+
+/** Lays a profile out as notes, tables and charts. */
+public final class ProfileDocument {
+    private static final int MAX_CHARTS = 12;
+
+    private ProfileDocument() {}
+
+    public static Document of(Profile profile, List<Finding> findings) {
+        List<CommandStats> rows =
+                profile.commands().stream().filter(row -> row.count() > 0).toList();
+        List<Table> tables = List.of(
+                commands(rows),
+                firstLaunches(rows),
+                delays(rows),
+                account(profile.threads()),
+                devices(profile),
+                overlaps(profile.overlaps()),
+                host("Regions", "region", profile.regions()),
+                host("OpenCL calls", "function", profile.calls()));
+        List<Document.Chart> charts = rows.stream()
+                .filter(row -> row.steady().count() > 1)
+                .limit(MAX_CHARTS)
+                .map(row -> Document.Chart.histogram(row.name() + " on " + row.queue(), row.steady()))
+                .toList();
+        return new Document(
+                "Clockwise report: " + profile,
+                notes(profile),
+                findings,
+                profile.threads(),
+                tables,
+                charts,
+                profile.timeline());
+    }
+
+    private static List<String> notes(Profile profile) {
+        List<String> notes = new ArrayList<>();
+        if (profile.sampled()) {
+            notes.add(
+                    "Sampled: counts are exact; total, GB/s and busy time are estimates; the other figures are of the timed commands.");
+        }
+        if (profile.pending() > 0) {
+            notes.add(profile.pending() + " commands are pending and not included.");
+        }
+        if (profile.unlabelled() > 0) {
+            notes.add(profile.unlabelled() + " commands or regions came after the limit of " + Profile.MAX_NAMES
+                    + " names, and are under " + Profile.OTHER + ".");
+        }
+        if (profile.timeline().omitted() > 0) {
+            notes.add("The timeline holds the first " + profile.timeline() + " and leaves out "
+                    + profile.timeline().omitted() + "; the statistics cover all.");
+        }
+        return notes;
+    }
+
+    private static Table.Builder<CommandStats> byCommand(String title, List<CommandStats> rows) {
+        return Table.of(title, rows)
+                .column("command", TEXT, CommandStats::name)
+                .column("queue", TEXT, CommandStats::queue);
+    }
+
+    private static Table commands(List<CommandStats> rows) {
+        Map<CommandStats, Stats> times = new IdentityHashMap<>();
+        Function<CommandStats, Stats> all = row -> times.computeIfAbsent(row, CommandStats::execution);
+        return byCommand("Commands", rows)
+                .column("device", TEXT, CommandStats::device)
+                .column("count", COUNT, CommandStats::count)
+                .column(
+                        "timed",
+                        COUNT,
+                        row -> all.apply(row).count() == row.count()
+                                ? null
+                                : all.apply(row).count())
+                .column("failed", COUNT, row -> unlessZero(row.failed()))
+                .column("bad stamps", COUNT, row -> unlessZero(row.badTimestamps()))
+                .column("total", NANOS, CommandStats::totalNanos)
+                .column("min", NANOS, row -> all.apply(row).min())
+                .column("avg", NANOS, row -> all.apply(row).mean())
+                .column("max", NANOS, row -> all.apply(row).max())
+                .column("std dev", NANOS, row -> all.apply(row).standardDeviation())
+                .column("p50", NANOS, row -> all.apply(row).percentile(50))
+                .column("p99", NANOS, row -> all.apply(row).percentile(99))
+                .column("GB/s", DECIMAL, row -> row.bytes() == 0 ? null : row.gigabytesPerSecond())
+                .build();
+    }
+
+    private static Table firstLaunches(List<CommandStats> rows) {
+        return byCommand(
+                        "First launches",
+                        rows.stream().filter(row -> row.first().count() > 0).toList())
+                .column("first", COUNT, row -> row.first().count())
+                .column("preparation", NANOS, CommandStats::preparationNanos)
+                .column("first avg", NANOS, row -> row.first().mean())
+                .column("steady", COUNT, row -> row.steady().count())
+                .column(
+                        "steady avg",
+                        NANOS,
+                        row -> row.steady().count() == 0 ? null : row.steady().mean())
+                .build();
+    }
+
+    private static Table delays(List<CommandStats> rows) {
+        return byCommand("Delays before execution, and host time blocked", rows)
+                .column("queued avg", NANOS, row -> row.queueDelay().mean())
+                .column("queued max", NANOS, row -> row.queueDelay().max())
+                .column("submitted avg", NANOS, row -> row.startDelay().mean())
+                .column("submitted max", NANOS, row -> row.startDelay().max())
+                .column("host blocked", NANOS, row -> unlessZero(row.blockedNanos()))
+                .column("in a transfer", NANOS, row -> unlessZero(row.blockedInTransferNanos()))
+                .build();
+    }
+
+    private static Table account(List<ThreadAccount> threads) {
+        record Part(ThreadAccount thread, Spent on) {}
+        List<Part> parts = threads.stream()
+                .flatMap(thread -> Arrays.stream(Spent.values()).map(on -> new Part(thread, on)))
+                .filter(part -> part.on == Spent.UNEXPLAINED
+                        || !part.thread.time(part.on).isZero())
+                .toList();
+        return Table.of("Host time", parts)
+                .column("thread", TEXT, part -> part.thread.name())
+                .column("spent on", TEXT, part -> part.on.toString())
+                .column("time", NANOS, part -> part.thread.time(part.on))
+                .column(
+                        "share",
+                        SHARE,
+                        part -> share(
+                                part.thread.time(part.on).toNanos(),
+                                part.thread.wall().toNanos()))
+                .build();
+    }
+
+    private static Table devices(Profile profile) {
+        return Table.of("Devices", profile.devices())
+                .column("device", TEXT, DeviceUse::name)
+                .column("driver", TEXT, DeviceUse::driver)
+                .column("busy", NANOS, DeviceUse::busy)
+                .column("idle", NANOS, DeviceUse::idle)
+                .column(
+                        "busy share",
+                        SHARE,
+                        device -> share(device.busyNanos(), device.busyNanos() + device.idleNanos()))
+                .column("clock error", NANOS, DeviceUse::clockErrorNanos)
+                .column(
+                        "drift ppm",
+                        DECIMAL,
+                        device -> device.driftPartsPerMillion() == 0 ? null : device.driftPartsPerMillion())
+                .build();
+    }
+
+    private static Table overlaps(List<Overlap> overlaps) {
+        return Table.of(
+                        "Overlap",
+                        overlaps.stream()
+                                .filter(pair -> pair.nanos() > 0
+                                        || pair.between() == Overlap.Between.DEVICES
+                                        || overlaps.size() < 10)
+                                .toList())
+                .column("first", TEXT, Overlap::first)
+                .column("second", TEXT, Overlap::second)
+                .column("both running", NANOS, Overlap::nanos)
+                .build();
+    }
+
+    private static Table host(String title, String what, List<HostStats> rows) {
+        return Table.of(title, rows)
+                .column(what, TEXT, HostStats::name)
+                .column("count", COUNT, HostStats::count)
+                .column("total", NANOS, HostStats::totalNanos)
+                .column("avg", NANOS, HostStats::mean)
+                .column("max", NANOS, HostStats::maxNanos)
+                .column("min", NANOS, HostStats::minNanos)
+                .build();
+    }
+
+    private static double share(long part, long whole) {
+        return (double) part / Math.max(1, whole);
+    }
+
+    private static @Nullable Long unlessZero(long value) {
+        return value == 0 ? null : value;
+    }
+}

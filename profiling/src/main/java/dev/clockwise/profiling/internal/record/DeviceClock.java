@@ -1,0 +1,120 @@
+package dev.clockwise.profiling.internal.record;
+
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.Timing;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Maps a device's clock to the host's, and catches timestamps that cannot be true.
+ *
+ * <p>A command is stamped as queued during its enqueue call and as ended before the host saw it end. Each thus bounds the
+ * offset between the clocks. The bounds of neighbouring commands are intersected, after widening them by the most that the
+ * clocks can drift in between.
+ */
+final class DeviceClock {
+    /** Twice what crystals differ by. A clock that is slewed faster shows as a disagreement, and is followed. */
+    private static final double MAX_DRIFT = 200e-6;
+    /** Disagreement below this is noise in where a driver takes its stamps. */
+    private static final long NOISE_NANOS = 1_000_000;
+    /** So many disagreeing commands in a row mean that the clock was set. */
+    private static final int STEP_AFTER = 3;
+
+    private static final long SKEW_NANOS = 20_000;
+    private static final long PRECISE_NANOS = 20_000;
+
+    /** What is known of host time minus device time, at a moment of host time. */
+    record Offset(long at, long low, long high) {
+        long middle() {
+            return low + error();
+        }
+
+        long error() {
+            return (high - low) / 2;
+        }
+
+        Offset widenedTo(long time) {
+            long drift = (long) (Math.abs(time - at) * MAX_DRIFT);
+            return new Offset(time, low - drift, high + drift);
+        }
+
+        /** Returns how far apart the two ranges are, which is negative if they meet. */
+        long gapTo(Offset other) {
+            return Math.max(low - other.high, other.low - high);
+        }
+
+        /** Returns this narrowed by another, or unchanged if they disagree. */
+        Offset narrowedBy(Offset other) {
+            Offset then = other.widenedTo(at);
+            return gapTo(then) > 0 ? this : new Offset(at, Math.max(low, then.low), Math.min(high, then.high));
+        }
+    }
+
+    private final long resolution;
+    private final Durations errors = new Durations();
+    private @Nullable Offset current;
+    private @Nullable Offset anchor;
+    private int disagreements;
+
+    DeviceClock(long resolutionNanos) {
+        this.resolution = resolutionNanos;
+    }
+
+    /** Returns the offset for a command's timestamps, or null if they are bad. */
+    @Nullable
+    Offset accept(CommandRecord record, Timing timing) {
+        if (!isOrdered(timing)) {
+            return null;
+        }
+        long latest = record.observed() - timing.ended();
+        if (record.command().kind() == CommandKind.EXTERNAL) {
+            // Nobody watched its enqueue call, so without other commands all that is known is that it has ended.
+            return current != null
+                    ? current.widenedTo(record.observed())
+                    : new Offset(record.observed(), latest - 2 * NOISE_NANOS, latest);
+        }
+        long low = record.issueStart() - timing.queued() - resolution;
+        long drift = (long) ((record.observed() - record.issueStart()) * MAX_DRIFT);
+        if (low - latest - drift > NOISE_NANOS) {
+            // It claims to have taken longer than the host saw pass.
+            return null;
+        }
+        long high = Math.max(low, Math.min(record.issueEnd() - timing.queued(), latest + drift) + resolution);
+        Offset own = new Offset(record.issueStart(), low, high);
+        if (current != null && own.gapTo(current.widenedTo(own.at)) > NOISE_NANOS) {
+            if (++disagreements < STEP_AFTER) {
+                return null;
+            }
+            anchor = null;
+        }
+        disagreements = 0;
+        current = current == null ? own : own.narrowedBy(current);
+        if (anchor == null || (anchor.error() > PRECISE_NANOS && current.error() < anchor.error() / 2)) {
+            anchor = current;
+        }
+        errors.add(current.error());
+        return current;
+    }
+
+    /** Some drivers stamp the first two on the host and the last two on the device, so those may be a little apart. */
+    private boolean isOrdered(Timing timing) {
+        return timing.queued() > 0
+                && timing.queued() <= timing.submitted()
+                && timing.submitted() - SKEW_NANOS - resolution <= timing.started()
+                && timing.started() <= timing.ended();
+    }
+
+    long typicalError() {
+        return errors.stats().percentile(50).toNanos();
+    }
+
+    double driftPartsPerMillion() {
+        if (current == null || anchor == null) {
+            return 0;
+        }
+        long change = current.middle() - anchor.middle();
+        return Math.abs(change) <= current.error() + anchor.error() || current.at == anchor.at
+                ? 0
+                : 1e6 * change / (current.at - anchor.at);
+    }
+}

@@ -1,0 +1,245 @@
+package dev.clockwise.profiling.internal.record;
+
+import dev.clockwise.profiling.model.CommandStats;
+import dev.clockwise.profiling.model.DeviceUse;
+import dev.clockwise.profiling.model.Overlap;
+import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Timeline;
+import dev.clockwise.trace.Activity;
+import dev.clockwise.trace.CallRecord;
+import dev.clockwise.trace.ClCall;
+import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.DeviceInfo;
+import dev.clockwise.trace.Listener;
+import dev.clockwise.trace.QueueInfo;
+import dev.clockwise.trace.ResourceKind;
+import dev.clockwise.trace.Span;
+import dev.clockwise.trace.Timing;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/** The listener behind a profiler. */
+public final class Recording implements Listener {
+    private static final int MAX_THREADS = 256;
+
+    private final boolean sampled;
+    private final int timelineLimit;
+    private final long origin;
+    private final Window window;
+    private final Places places = new Places();
+    private final Rows rows;
+    private final Repetitions repetitions = new Repetitions();
+    private final Map<ClCall, HostTimes> calls = new EnumMap<>(ClCall.class);
+    private final Map<String, HostTimes> regions = new HashMap<>();
+    private final Map<ResourceKind, Growth> resources = new EnumMap<>(ResourceKind.class);
+    private final Map<Long, HostThread> threads = new LinkedHashMap<>();
+    private final Names threadNames = new Names();
+    private final List<Timeline.HostCall> hostCalls = new ArrayList<>();
+    private long lastThreadId;
+    private HostThread lastThread;
+    private long omittedHostCalls;
+    private long unnamedRegions;
+    private long pending;
+    private long launches;
+
+    /** Starts a profile at a moment of {@link System#nanoTime()}. */
+    public Recording(boolean sampled, int timelineLimit, long origin) {
+        this.sampled = sampled;
+        this.timelineLimit = timelineLimit;
+        this.origin = origin;
+        this.window = new Window(origin, timelineLimit);
+        this.rows = new Rows(places, sampled);
+        this.lastThreadId = Thread.currentThread().getId();
+        this.lastThread =
+                new HostThread(threadNames.unique(Thread.currentThread().getName()), true);
+        threads.put(lastThreadId, lastThread);
+    }
+
+    @Override
+    public boolean timesHost() {
+        return !sampled;
+    }
+
+    @Override
+    public synchronized boolean commandIssued(CommandInfo command, QueueInfo queue, boolean first) {
+        if (command.kind() == CommandKind.KERNEL) {
+            launches++;
+            currentThread().launched(first);
+        }
+        boolean timed = rows.of(command, queue).issue(command, first);
+        pending += timed ? 1 : 0;
+        return timed;
+    }
+
+    @Override
+    public synchronized void commandFinished(CommandRecord record) {
+        pending--;
+        Row.Variant variant = rows.of(record.command(), record.queue());
+        Timing timing = record.timing();
+        DeviceClock.Offset offset =
+                timing == null ? null : variant.row().queue.device.clock.accept(record, timing);
+        variant.finish(record, offset == null ? null : timing);
+        if (timing != null && offset != null) {
+            HostThread thread = record.threadId() == lastThreadId ? lastThread : threads.get(record.threadId());
+            window.add(
+                    new Execution(variant.row(), thread == null ? Profile.OTHER : thread.name, record, timing, offset));
+            noteContents(record, timing.ended() - timing.started());
+        }
+        FlightRecording.command(record);
+    }
+
+    private void noteContents(CommandRecord record, long nanos) {
+        if (record.contents() == 0 || record.queue().internal()) {
+            return;
+        }
+        if (record.command().kind() == CommandKind.READ) {
+            repetitions.read(record.contents(), record.command().name(), nanos);
+        } else {
+            repetitions.written(record.contents(), record.command().name(), nanos);
+        }
+    }
+
+    @Override
+    public synchronized void spanEnded(Span span) {
+        HostThread thread = currentThread();
+        long start = Math.max(origin, span.start());
+        QueueInfo queue = span.queue();
+        HostThread.Wait wait =
+                thread.spent(span.activity(), queue == null ? null : places.of(queue), start, span.end());
+        if (wait != null) {
+            window.add(wait);
+        }
+        if (span.fingerprint() != 0 && span.activity() == Activity.BUILD) {
+            repetitions.built(span.fingerprint(), span.subject(), span.end() - start);
+        } else if (span.fingerprint() != 0) {
+            repetitions.written(span.fingerprint(), "a new buffer", span.end() - start);
+        }
+        addHostCall(span.subject(), span.activity(), thread, start, span.end());
+        FlightRecording.span(span);
+    }
+
+    /** Takes a named region that the current thread has just left. */
+    public synchronized void regionEnded(String name, long start, long end) {
+        boolean named = regions.size() < Profile.MAX_NAMES || regions.containsKey(name);
+        unnamedRegions += named ? 0 : 1;
+        regions.computeIfAbsent(named ? name : Profile.OTHER, key -> new HostTimes())
+                .add(end - start, 1);
+        currentThread().cover(start, end);
+        addHostCall(name, null, currentThread(), start, end);
+    }
+
+    private void addHostCall(String name, @Nullable Activity activity, HostThread thread, long start, long end) {
+        if (hostCalls.size() < timelineLimit) {
+            String word = activity == null
+                    ? "region"
+                    : activity.name().toLowerCase(Locale.ROOT).intern();
+            hostCalls.add(new Timeline.HostCall(name, word, thread.name, start - origin, end - origin));
+        } else {
+            omittedHostCalls++;
+        }
+    }
+
+    @Override
+    public synchronized void callReturned(CallRecord record) {
+        calls.computeIfAbsent(record.call(), call -> new HostTimes())
+                .add(record.end() - record.start(), record.count());
+        if (Thread.currentThread().getId() == lastThreadId) {
+            lastThread.called(record);
+        } else {
+            // Clockwise's own threads make calls too, and get no account.
+            HostThread known = threads.get(Thread.currentThread().getId());
+            if (known != null) {
+                known.called(record);
+            }
+        }
+    }
+
+    @Override
+    public synchronized void resourcesChanged(ResourceKind kind, long handles, long bytes) {
+        resources.computeIfAbsent(kind, key -> new Growth()).change(handles, bytes, launches);
+    }
+
+    private HostThread currentThread() {
+        Thread current = Thread.currentThread();
+        if (current.getId() != lastThreadId) {
+            lastThreadId = current.getId();
+            boolean own = threads.size() < MAX_THREADS || threads.containsKey(lastThreadId);
+            lastThread = threads.computeIfAbsent(
+                    own ? lastThreadId : -1,
+                    id -> new HostThread(threadNames.unique(own ? current.getName() : Profile.OTHER), false));
+        }
+        return lastThread;
+    }
+
+    /** Returns all that is known at a moment of {@link System#nanoTime()}. */
+    public synchronized Profile snapshot(long now) {
+        long wall = now - origin;
+        Window.Result result = window.preview(now);
+        List<CommandStats> commands = rows.stats(result.totals());
+        List<Overlap> overlaps = new ArrayList<>();
+        result.overlaps()
+                .forEach(
+                        (pair, nanos) -> overlaps.add(new Overlap(pair.between(), pair.first(), pair.second(), nanos)));
+        return new Profile(
+                wall,
+                sampled,
+                pending,
+                unnamedRegions
+                        + commands.stream()
+                                .filter(row -> row.name().equals(Profile.OTHER))
+                                .mapToLong(CommandStats::count)
+                                .sum(),
+                commands,
+                HostTimes.stats(calls),
+                HostTimes.stats(regions),
+                sampled
+                        ? List.of()
+                        : threads.values().stream()
+                                .map(thread -> thread.account(result.totals(), wall))
+                                .toList(),
+                places.devices().stream()
+                        .map(device -> use(device, result.totals(), commands, wall))
+                        .toList(),
+                sampled ? List.of() : overlaps,
+                repetitions.rebuilds(),
+                repetitions.roundTrips(),
+                resources.entrySet().stream()
+                        .map(entry -> entry.getValue().use(entry.getKey()))
+                        .toList(),
+                new Timeline(
+                        result.timeline(),
+                        hostCalls,
+                        omittedHostCalls
+                                + window.commandCount()
+                                - result.timeline().size()));
+    }
+
+    private DeviceUse use(Places.Site device, Totals totals, List<CommandStats> commands, long wall) {
+        long busy = Math.min(
+                wall,
+                sampled
+                        ? commands.stream()
+                                .filter(row -> row.device().equals(device.name))
+                                .mapToLong(CommandStats::totalNanos)
+                                .sum()
+                        : totals.get(Totals.Of.BUSY, device));
+        DeviceInfo info = device.info;
+        return new DeviceUse(
+                device.name,
+                info.type(),
+                info.platform() + " " + info.driverVersion(),
+                info.computeUnits(),
+                busy,
+                wall - busy,
+                device.clock.typicalError(),
+                device.clock.driftPartsPerMillion());
+    }
+}

@@ -1,0 +1,131 @@
+package dev.clockwise.profiling.internal.record;
+
+import dev.clockwise.profiling.model.CommandStats;
+import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Stats;
+import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.LaunchShape;
+import dev.clockwise.trace.Timing;
+import java.util.ArrayList;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.SplittableRandom;
+import org.jspecify.annotations.Nullable;
+
+/** Collects the commands of one name and kind on one queue. */
+final class Row {
+    private static final int MAX_SHAPES = 32;
+
+    final String name;
+    final CommandKind kind;
+    final Places.Track queue;
+
+    private final @Nullable SplittableRandom sampling;
+    private final Durations first = new Durations();
+    private final Durations queueDelay = new Durations();
+    private final Durations startDelay = new Durations();
+    // By launch shape, or by size for a transfer.
+    private final Map<Object, Variant> variants = new LinkedHashMap<>();
+    private final Variant rest;
+    private long count;
+    private long failed;
+    private long bad;
+    private long bytes;
+
+    /** The runs that should all take the same time. */
+    final class Variant {
+        private final Durations steady = new Durations();
+        private final @Nullable Sampler sampler = sampling == null ? null : new Sampler(sampling);
+        private long firstNanos;
+
+        Row row() {
+            return Row.this;
+        }
+
+        boolean issue(CommandInfo command, boolean isFirst) {
+            boolean timed = sampler == null || sampler.shouldTime(isFirst);
+            if (!timed) {
+                count++;
+                bytes += command.bytes();
+            }
+            return timed;
+        }
+
+        /** Takes a finished command, with its timestamps unless it has none or they are bad. */
+        void finish(CommandRecord record, @Nullable Timing timing) {
+            count++;
+            long nanos = timing == null ? -1 : timing.ended() - timing.started();
+            if (sampler != null) {
+                sampler.finished(record.first(), nanos);
+            }
+            if (timing == null) {
+                failed += record.failed() ? 1 : 0;
+                bad += record.timing() == null ? 0 : 1;
+                return;
+            }
+            bytes += record.command().bytes();
+            (record.first() ? first : steady).add(nanos);
+            firstNanos += record.first() ? nanos : 0;
+            queueDelay.add(timing.submitted() - timing.queued());
+            startDelay.add(Math.max(0, timing.started() - timing.submitted()));
+        }
+
+        private long total() {
+            return sampler == null ? firstNanos + steady.total() : sampler.estimatedTotal();
+        }
+    }
+
+    Row(String name, CommandKind kind, Places.Track queue, @Nullable SplittableRandom sampling) {
+        this.name = name;
+        this.kind = kind;
+        this.queue = queue;
+        this.sampling = sampling;
+        this.rest = new Variant();
+    }
+
+    Variant variant(CommandInfo command) {
+        Object key = command.shape() != null ? command.shape() : (Object) command.bytes();
+        Variant known = variants.get(key);
+        return known != null
+                ? known
+                : variants.size() >= MAX_SHAPES ? rest : variants.computeIfAbsent(key, k -> new Variant());
+    }
+
+    CommandStats stats(Totals totals) {
+        List<CommandStats.Shape> shapes = new ArrayList<>();
+        Stats steady = rest.steady.stats();
+        long total = rest.total();
+        for (Map.Entry<Object, Variant> entry : variants.entrySet()) {
+            Stats own = entry.getValue().steady.stats();
+            steady = steady.plus(own);
+            total += entry.getValue().total();
+            if (entry.getKey() instanceof LaunchShape shape && !name.equals(Profile.OTHER)) {
+                long items = shape.global().volume();
+                long groups = shape.group() == null ? 0 : items / shape.group().volume();
+                shapes.add(new CommandStats.Shape(
+                        shape.toString(), items, groups, entry.getValue().total(), own));
+            }
+        }
+        return new CommandStats(
+                name,
+                kind,
+                queue.device.name,
+                queue.name,
+                count,
+                failed,
+                bad,
+                bytes,
+                first.stats(),
+                steady,
+                queueDelay.stats(),
+                startDelay.stats(),
+                total,
+                totals.get(Totals.Of.PREPARATION, this),
+                totals.get(Totals.Of.BLOCKED, this),
+                totals.get(Totals.Of.BLOCKED_IN_TRANSFER, this),
+                shapes);
+    }
+}

@@ -1,0 +1,5 @@
+/** Turns a context's records into a profile, in bounded memory. Everything here is guarded by the lock of its {@link dev.clockwise.profiling.internal.record.Recording}. */
+@NullMarked
+package dev.clockwise.profiling.internal.record;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,93 @@
+package dev.clockwise.profiling.model;
+
+import dev.clockwise.trace.CommandKind;
+import java.util.List;
+
+/**
+ * All runs of the commands with one name.
+ *
+ * @param count how many were enqueued and are no longer pending, whether timed or not
+ * @param failed how many of them failed or were dropped
+ * @param badTimestamps how many had timestamps that cannot be true, and are in none of the statistics
+ * @param first the execution of the first launch of each kernel and launch shape
+ * @param steady the execution of all others
+ * @param queueDelay from queued to submitted
+ * @param startDelay from submitted to started
+ * @param totalNanos the execution time of all of them; an estimate in a sampled profile
+ * @param preparationNanos what the driver spent on first launches before they started
+ * @param blockedNanos how long host threads were blocked while these ran
+ * @param blockedInTransferNanos the part of that spent inside a blocking read, write or map
+ * @param shapes steady launches by their range, for at most 32 ranges
+ */
+public record CommandStats(
+        String name,
+        CommandKind kind,
+        String device,
+        String queue,
+        long count,
+        long failed,
+        long badTimestamps,
+        long bytes,
+        Stats first,
+        Stats steady,
+        Stats queueDelay,
+        Stats startDelay,
+        long totalNanos,
+        long preparationNanos,
+        long blockedNanos,
+        long blockedInTransferNanos,
+        List<Shape> shapes) {
+
+    /**
+     * The launches over one range.
+     *
+     * @param groups 0 where the driver chose them
+     * @param totalNanos the execution time of all of them, first launches included
+     */
+    public record Shape(String range, long workItems, long groups, long totalNanos, Stats steady) {
+        Shape plus(Shape other) {
+            return new Shape(range, workItems, groups, totalNanos + other.totalNanos, steady.plus(other.steady));
+        }
+    }
+
+    public CommandStats {
+        shapes = List.copyOf(shapes);
+    }
+
+    /** Returns the execution time of every run that was timed, first launches included. */
+    public Stats execution() {
+        return first.plus(steady);
+    }
+
+    /** Returns the bytes moved for each second of execution, in 10^9, or 0 if nothing was moved. */
+    public double gigabytesPerSecond() {
+        return totalNanos == 0 ? 0 : (double) bytes / totalNanos;
+    }
+
+    /** Returns both together. A device or queue that differs becomes "several". */
+    public CommandStats plus(CommandStats other) {
+        return new CommandStats(
+                name,
+                kind,
+                device.equals(other.device) ? device : "several",
+                queue.equals(other.queue) ? queue : "several",
+                count + other.count,
+                failed + other.failed,
+                badTimestamps + other.badTimestamps,
+                bytes + other.bytes,
+                first.plus(other.first),
+                steady.plus(other.steady),
+                queueDelay.plus(other.queueDelay),
+                startDelay.plus(other.startDelay),
+                totalNanos + other.totalNanos,
+                preparationNanos + other.preparationNanos,
+                blockedNanos + other.blockedNanos,
+                blockedInTransferNanos + other.blockedInTransferNanos,
+                Merging.byKey(shapes, other.shapes, Shape::range, Shape::plus));
+    }
+
+    @Override
+    public String toString() {
+        return name + " on " + device + ": " + execution();
+    }
+}

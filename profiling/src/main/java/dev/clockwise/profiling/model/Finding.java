@@ -1,0 +1,47 @@
+package dev.clockwise.profiling.model;
+
+import dev.clockwise.trace.Units;
+import java.time.Duration;
+
+/**
+ * A cause of lost or misread time.
+ *
+ * @param cause what happened
+ * @param evidence the measurements that show it
+ * @param atStake how much of the wall time it concerns
+ * @param cure what to do about it
+ */
+public record Finding(Kind kind, String cause, String evidence, Duration atStake, String cure) {
+    /** The causes that are looked for. */
+    public enum Kind {
+        /** The driver prepared kernels at their first launch. */
+        FIRST_LAUNCH,
+        /** A blocking transfer was mostly a wait for the kernels before it. */
+        WAIT_IN_TRANSFER,
+        /** The host waited after nearly every launch. */
+        SYNC_EVERY_LAUNCH,
+        /** Kernels were shorter than the cost of launching them. */
+        LAUNCH_BOUND,
+        /** Moving data took longer than computing on it. */
+        TRANSFER_BOUND,
+        /** Data went to the host and came back unchanged. */
+        HOST_ROUND_TRIP,
+        /** A launch had too few work-items or groups for its device. */
+        LOW_PARALLELISM,
+        /** Devices, or kernels and transfers, took turns. */
+        NO_OVERLAP,
+        /** The same launch took very different times. */
+        UNSTABLE_TIMING,
+        /** The driver's timestamps cannot be true. */
+        UNRELIABLE_TIMESTAMPS,
+        /** The same source was built more than once. */
+        REPEATED_BUILD,
+        /** Native objects piled up as work went on. */
+        RESOURCE_GROWTH
+    }
+
+    @Override
+    public String toString() {
+        return cause + " " + evidence + " At stake: " + Units.time(atStake) + ". " + cure;
+    }
+}

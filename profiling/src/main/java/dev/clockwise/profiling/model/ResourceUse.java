@@ -1,0 +1,27 @@
+package dev.clockwise.profiling.model;
+
+import dev.clockwise.trace.ResourceKind;
+import dev.clockwise.trace.Units;
+
+/**
+ * The native handles of one kind.
+ *
+ * @param growthSteps how often their number reached a new peak with a launch since the last
+ * @param growthNanos the time from the first such step to the last
+ */
+public record ResourceUse(ResourceKind kind, long live, long peak, long peakBytes, long growthSteps, long growthNanos) {
+    ResourceUse plus(ResourceUse other) {
+        return new ResourceUse(
+                kind,
+                Math.max(live, other.live),
+                Math.max(peak, other.peak),
+                Math.max(peakBytes, other.peakBytes),
+                Math.max(growthSteps, other.growthSteps),
+                growthNanos + other.growthNanos);
+    }
+
+    @Override
+    public String toString() {
+        return kind + ": " + live + " live, at most " + peak + " (" + Units.bytes(peakBytes) + ")";
+    }
+}

@@ -1,0 +1,18 @@
+/** Says where the time went. Start at {@link dev.clockwise.profiling.Profiler}. */
+@SuppressWarnings("requires-automatic")
+module dev.clockwise.profiling {
+    requires transitive dev.clockwise;
+    requires com.fasterxml.jackson.databind;
+    requires HdrHistogram;
+    requires org.apache.commons.statistics.descriptive;
+    requires org.apache.commons.statistics.distribution;
+    requires org.slf4j;
+    requires static jdk.jfr;
+
+    exports dev.clockwise.profiling;
+    exports dev.clockwise.profiling.benchmark;
+    exports dev.clockwise.profiling.model;
+
+    provides dev.clockwise.trace.ListenerProvider with
+            dev.clockwise.profiling.internal.auto.ProfileAtExit;
+}
