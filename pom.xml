@@ -8,7 +8,7 @@
   <name>Clockwise</name>
   <description>Runs OpenCL kernels from Java and says where the time went.</description>
   <modules>
-    <module>testing</module>
+    <module>support</module>
     <module>core</module>
     <module>profiling</module>
     <module>samples</module>
@@ -18,6 +18,8 @@
     <maven.compiler.release>17</maven.compiler.release>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
+    <!-- Tests that need more than a JDK and a driver. -->
+    <excludedGroups>full</excludedGroups>
     <slf4j.version>2.0.17</slf4j.version>
   </properties>
   <dependencyManagement>
@@ -41,7 +43,7 @@
       </dependency>
       <dependency>
         <groupId>dev.clockwise</groupId>
-        <artifactId>clockwise-testing</artifactId>
+        <artifactId>clockwise-support</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
@@ -165,6 +167,10 @@
           <version>3.14.1</version>
           <configuration>
             <showWarnings>true</showWarnings>
+            <compilerArgs>
+              <!-- Concatenation by invokedynamic costs tens of milliseconds at start-up, and no hot path concatenates. -->
+              <arg>-XDstringConcat=inline</arg>
+            </compilerArgs>
           </configuration>
           <executions>
             <execution>
@@ -205,6 +211,13 @@
   </build>
   <profiles>
     <profile>
+      <!-- Adds the tests that need Chromium. -->
+      <id>full</id>
+      <properties>
+        <excludedGroups/>
+      </properties>
+    </profile>
+    <profile>
       <!-- Spotless, Error Prone on all code and NullAway on sources, with warnings as errors. -->
       <id>lint</id>
       <properties>
@@ -244,7 +257,7 @@
               <execution>
                 <id>default-compile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-module,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>
@@ -255,7 +268,7 @@
               <execution>
                 <id>default-testCompile</id>
                 <configuration>
-                  <compilerArgs>
+                  <compilerArgs combine.children="append">
                     <arg>-Xlint:all,-requires-automatic,-requires-transitive-automatic,-processing,-module,-try</arg>
                     <arg>-XDcompilePolicy=simple</arg>
                     <arg>--should-stop=ifError=FLOW</arg>

@@ -32,7 +32,7 @@
     </dependency>
     <dependency>
       <groupId>dev.clockwise</groupId>
-      <artifactId>clockwise-testing</artifactId>
+      <artifactId>clockwise-support</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

@@ -29,8 +29,7 @@
     </dependency>
     <dependency>
       <groupId>dev.clockwise</groupId>
-      <artifactId>clockwise-testing</artifactId>
-      <scope>test</scope>
+      <artifactId>clockwise-support</artifactId>
     </dependency>
   </dependencies>
   <build>

@@ -6,7 +6,6 @@ import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.launch.Value;
 import dev.clockwise.internal.program.Param;
-import dev.clockwise.internal.run.Memory;
 import dev.clockwise.trace.Units;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
@@ -111,7 +110,7 @@ final class Arguments {
             if (param.kind() == Param.Kind.CONSTANT) {
                 requireFitsConstantMemory(buffer);
             }
-            return usable(buffer.memory);
+            return usable(buffer);
         }
         if (given instanceof Argument argument && argument.value instanceof Value.Pointer) {
             return argument.value;
@@ -185,12 +184,12 @@ final class Arguments {
         if (image.access() != Access.READ_WRITE && image.access() != needed) {
             throw new IllegalArgumentException("that was made " + image.access());
         }
-        return usable(image.memory);
+        return usable(image);
     }
 
-    private Value usable(Memory memory) {
-        memory.requireOwner(context.engine);
-        memory.requireOpen();
-        return new Value.Pointer(memory);
+    private Value usable(Region<?> whole) {
+        whole.memory.requireOwner(context.engine);
+        whole.memory.requireOpen();
+        return whole.argument;
     }
 }

@@ -16,7 +16,6 @@ import dev.clockwise.internal.run.Lane;
 import dev.clockwise.internal.run.Memory;
 import dev.clockwise.internal.run.Owned;
 import dev.clockwise.internal.run.Ticket;
-import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.Resources;
@@ -57,8 +56,7 @@ public final class Context implements AutoCloseable {
      * @throws NoDeviceException saying what to install or choose
      */
     public static Context create() {
-        return Contexts.onFirstThatWorks(
-                DeviceChoice.ranked(Device.all(), Settings.get("device").orElse("")), Gate.OPEN);
+        return Contexts.whileRehearsing(() -> Contexts.onFirstThatWorks(DeviceChoice.candidates(), Gate.OPEN));
     }
 
     /** Opens one device. */
@@ -68,14 +66,13 @@ public final class Context implements AutoCloseable {
 
     /** Opens devices of one platform, which then share programs and memory. The default queue feeds the first. */
     public static Context create(List<Device> devices) {
-        return Contexts.on(devices, Gate.OPEN);
+        return Contexts.whileRehearsing(() -> Contexts.on(devices, Gate.OPEN));
     }
 
     /** Returns whether {@link #create()} would find a device. Never throws. */
     public static boolean isAvailable() {
         try {
-            return !DeviceChoice.ranked(Device.all(), Settings.get("device").orElse(""))
-                    .isEmpty();
+            return !DeviceChoice.candidates().isEmpty();
         } catch (ClException | LinkageError e) {
             return false;
         }
@@ -146,7 +143,9 @@ public final class Context implements AutoCloseable {
         try {
             return engine.building(() -> new Program(this, unit.name(), compiler.build(unit)));
         } finally {
-            engine.observers().fingerprintedSpan(Activity.BUILD, unit.name(), start, unit::fingerprint);
+            if (start != 0) {
+                engine.observers().fingerprintedSpan(Activity.BUILD, unit.name(), start, unit::fingerprint);
+            }
         }
     }
 

@@ -5,14 +5,21 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.program.ProgramBuilder;
+import dev.clockwise.internal.program.Rehearsal;
 import dev.clockwise.internal.run.Engine;
+import dev.clockwise.internal.run.Owned;
+import dev.clockwise.internal.signal.SignalGuard;
+import dev.clockwise.internal.util.Daemons;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ListenerProvider;
 import java.util.List;
 import java.util.ServiceLoader;
 import java.util.Set;
+import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -20,7 +27,37 @@ import org.slf4j.LoggerFactory;
 final class Contexts {
     private static final Logger LOG = LoggerFactory.getLogger(Context.class);
 
+    private static final AtomicBoolean REHEARSED = new AtomicBoolean();
+
     private Contexts() {}
+
+    /** Opens a context. While the first one waits for its driver, another thread loads what a build will need. */
+    static Context whileRehearsing(Supplier<Context> open) {
+        if (REHEARSED.getAndSet(true)) {
+            return open.get();
+        }
+        Thread rehearsal = Daemons.thread("rehearsal", Contexts::rehearse);
+        rehearsal.start();
+        try {
+            return open.get();
+        } finally {
+            Daemons.join(rehearsal);
+        }
+    }
+
+    private static void rehearse() {
+        SignalGuard.load();
+        Rehearsal.run();
+        LOG.trace(
+                "Loaded {}",
+                List.of(
+                        Source.class,
+                        Program.class,
+                        Owned.class,
+                        ProgramBuilder.Built.class,
+                        Kernel.class,
+                        Type.FLOAT));
+    }
 
     /** Opens the first of the candidates whose driver works. */
     static Context onFirstThatWorks(List<Device> candidates, Gate gate) {

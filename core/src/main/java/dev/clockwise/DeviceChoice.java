@@ -1,6 +1,7 @@
 package dev.clockwise;
 
 import dev.clockwise.error.NoDeviceException;
+import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.DeviceType;
 import java.util.Comparator;
@@ -16,6 +17,11 @@ final class DeviceChoice {
             .thenComparing(Comparator.comparingInt(Device::computeUnits).reversed());
 
     private DeviceChoice() {}
+
+    /** Returns the devices that the settings allow, the best first. */
+    static List<Device> candidates() {
+        return ranked(Device.all(), Settings.get("device").orElse(""));
+    }
 
     /** Returns the devices that match, the best first; a blank selector matches all. */
     static List<Device> ranked(List<Device> all, String selector) {

@@ -1,6 +1,7 @@
 package dev.clockwise;
 
 import dev.clockwise.internal.launch.Call;
+import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.LaunchOperation;
 import dev.clockwise.internal.run.Order;
@@ -33,8 +34,8 @@ public final class Invocation {
     }
 
     private Launch over(int dimensions, long x, long y, long z) {
-        Grid grid = Grid.over(dimensions, x, y, z, kernel.requiredGroup());
-        return new Launch(new Order(LaunchOperation.of(call, grid)), kernel, call, grid);
+        Geometry geometry = kernel.geometry(Grid.over(dimensions, x, y, z, kernel.requiredGroup()));
+        return new Launch(new Order(LaunchOperation.of(call, geometry)), kernel, call, geometry);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.clockwise;
 
 import dev.clockwise.internal.launch.Call;
+import dev.clockwise.internal.launch.Geometry;
+import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.NativeKernel;
 import dev.clockwise.internal.launch.Value;
 import dev.clockwise.internal.program.Param;
@@ -36,6 +38,9 @@ public final class Kernel implements AutoCloseable {
     private final @Nullable Extent requiredGroup;
     private final AtomicBoolean closed = new AtomicBoolean();
     private final Runnable openCheck = this::requireOpen;
+    // A loop that makes a new launch each time mostly repeats its range, without groups and then with them.
+    private volatile @Nullable Geometry lastUngrouped;
+    private volatile @Nullable Geometry lastGrouped;
 
     Kernel(Context context, Program program, NativeKernel shared, List<Param> params) {
         this.program = program;
@@ -120,6 +125,20 @@ public final class Kernel implements AutoCloseable {
     @Nullable
     Extent requiredGroup() {
         return requiredGroup;
+    }
+
+    Geometry geometry(Grid grid) {
+        Geometry last = grid.group() == null ? lastUngrouped : lastGrouped;
+        if (last != null && last.grid().isSameAs(grid)) {
+            return last;
+        }
+        Geometry made = new Geometry(shared, grid);
+        if (grid.group() == null) {
+            lastUngrouped = made;
+        } else {
+            lastGrouped = made;
+        }
+        return made;
     }
 
     private void requireOpen() {

@@ -1,6 +1,7 @@
 package dev.clockwise;
 
 import dev.clockwise.internal.launch.Call;
+import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.LaunchOperation;
 import dev.clockwise.internal.run.Order;
@@ -17,54 +18,54 @@ import java.util.List;
 public final class Launch extends Command {
     private final Kernel kernel;
     private final Call call;
-    private final Grid grid;
+    private final Geometry geometry;
 
-    Launch(Order order, Kernel kernel, Call call, Grid grid) {
+    Launch(Order order, Kernel kernel, Call call, Geometry geometry) {
         super(order);
         this.kernel = kernel;
         this.call = call;
-        this.grid = grid;
+        this.geometry = geometry;
     }
 
     /** Returns this launch in groups of a size that divides the range. */
     public Launch inGroupsOf(long x) {
-        return over(grid.inGroupsOf(1, new Extent(x, 1, 1)));
+        return over(geometry.grid().inGroupsOf(1, new Extent(x, 1, 1)));
     }
 
     /** Returns this 2-D launch in groups. */
     public Launch inGroupsOf(long x, long y) {
-        return over(grid.inGroupsOf(2, new Extent(x, y, 1)));
+        return over(geometry.grid().inGroupsOf(2, new Extent(x, y, 1)));
     }
 
     /** Returns this 3-D launch in groups. */
     public Launch inGroupsOf(long x, long y, long z) {
-        return over(grid.inGroupsOf(3, new Extent(x, y, z)));
+        return over(geometry.grid().inGroupsOf(3, new Extent(x, y, z)));
     }
 
     /** Returns this launch with its range grown to whole groups. The kernel must skip the extra work-items. */
     public Launch roundedUp() {
-        return over(grid.roundedUp());
+        return over(geometry.grid().roundedUp());
     }
 
     /** Returns this launch with its global ids starting at an offset. */
     public Launch startingAt(long x) {
-        return over(grid.startingAt(1, new Extent(x, 0, 0)));
+        return over(geometry.grid().startingAt(1, new Extent(x, 0, 0)));
     }
 
     /** Returns this 2-D launch with its global ids starting at an offset. */
     public Launch startingAt(long x, long y) {
-        return over(grid.startingAt(2, new Extent(x, y, 0)));
+        return over(geometry.grid().startingAt(2, new Extent(x, y, 0)));
     }
 
     /** Returns this 3-D launch with its global ids starting at an offset. */
     public Launch startingAt(long x, long y, long z) {
-        return over(grid.startingAt(3, new Extent(x, y, z)));
+        return over(geometry.grid().startingAt(3, new Extent(x, y, z)));
     }
 
     /** Returns this launch with another value for one parameter. */
     public Launch with(String parameter, Object value) {
         Call changed = kernel.change(call, parameter, value);
-        return new Launch(order.doing(LaunchOperation.of(changed, grid)), kernel, changed, grid);
+        return new Launch(order.doing(LaunchOperation.of(changed, geometry)), kernel, changed, geometry);
     }
 
     /** Cuts the range into equal parts, as {@link #splitBy} does. */
@@ -78,20 +79,21 @@ public final class Launch extends Command {
      * their own.
      */
     public List<Launch> splitBy(double... weights) {
-        return grid.split(weights).stream().map(this::over).toList();
+        return geometry.grid().split(weights).stream().map(this::over).toList();
     }
 
     @Override
     public Launch named(String label) {
-        return new Launch(labelled(label), kernel, call, grid);
+        return new Launch(labelled(label), kernel, call, geometry);
     }
 
     @Override
     public Launch after(Event... events) {
-        return new Launch(waitingFor(events), kernel, call, grid);
+        return new Launch(waitingFor(events), kernel, call, geometry);
     }
 
-    private Launch over(Grid changed) {
+    private Launch over(Grid grid) {
+        Geometry changed = kernel.geometry(grid);
         return new Launch(order.doing(LaunchOperation.of(call, changed)), kernel, call, changed);
     }
 }

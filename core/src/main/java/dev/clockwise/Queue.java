@@ -66,7 +66,7 @@ public final class Queue implements AutoCloseable {
 
     /** Waits for all that is enqueued. An interrupt does not end the wait and is kept; see {@link #finish(Duration)}. */
     public Queue finish() {
-        lane.finish();
+        lane.finish(false);
         return this;
     }
 
@@ -135,7 +135,7 @@ public final class Queue implements AutoCloseable {
     @Override
     public void close() {
         if (isDefault) {
-            lane.finishIfOpen();
+            lane.finish(true);
         } else {
             lane.close();
         }

@@ -5,6 +5,7 @@ import static java.util.Objects.requireNonNull;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.data.StructLayout;
 import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.launch.Value;
 import dev.clockwise.internal.run.HostTransfer;
 import dev.clockwise.internal.run.Memory;
 import dev.clockwise.internal.run.MemoryOperation;
@@ -27,12 +28,14 @@ public sealed class Region<A> permits Buffer, Image {
     final Memory memory;
     final Type<A> type;
     final Block block;
+    final Value argument;
     final @Nullable ImageFormat<A> format;
 
     Region(Memory memory, Type<A> type, Block block, @Nullable ImageFormat<A> format) {
         this.memory = memory;
         this.type = type;
         this.block = block;
+        this.argument = new Value.Pointer(memory);
         this.format = format;
     }
 

@@ -113,6 +113,16 @@ class EventTest extends DeviceTest {
     }
 
     @Test
+    void aFailureDoesNotReachBackToEarlierCommands() {
+        UserEvent gate = cl.userEvent();
+        gate.fail(new IOException("late"));
+        Event earlier = queue.submit(busyFor(SOON));
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(queue.enqueue(Command.marker().after(gate))::finish);
+        assertThat(earlier.timing().execution()).isPositive();
+    }
+
+    @Test
     void closingTheContextFailsOpenUserEvents() {
         Event held = queue.submit(add(1, cl.buffer(Type.INT, 1)).after(cl.userEvent()));
         cl.close();

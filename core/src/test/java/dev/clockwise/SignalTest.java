@@ -4,7 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
-import dev.clockwise.testing.ForkedJvm;
+import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.DeviceInfo;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;

@@ -13,18 +13,30 @@ import java.util.SplittableRandom;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
+import net.jqwik.api.lifecycle.AfterContainer;
+import net.jqwik.api.lifecycle.BeforeContainer;
 
 /** Random transfers, fills and copies against a model of the buffer's bytes. */
 class TransferPropertyTest {
+    private static Context cl;
+
+    @BeforeContainer
+    static void open() {
+        cl = Context.create();
+    }
+
+    @AfterContainer
+    static void close() {
+        cl.close();
+    }
+
     @Property(tries = 150, seed = "20270102")
     void aBufferBehavesLikeItsModel(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         List<Type<?>> types = BufferTest.builtInTypes();
-        try (Context cl = Context.create()) {
-            // One in ten is large enough to be cut into chunks and, on a GPU, pipelined.
-            new Model<>(cl, types.get(random.nextInt(types.size())), random, random.nextInt(10) == 0 ? 40 << 20 : 8000)
-                    .exercise();
-        }
+        // One in ten is large enough to be cut into chunks and, on a GPU, pipelined.
+        new Model<>(cl, types.get(random.nextInt(types.size())), random, random.nextInt(10) == 0 ? 40 << 20 : 8000)
+                .exercise();
     }
 
     private static final class Model<A> {
@@ -66,6 +78,7 @@ class TransferPropertyTest {
             }
             assertThat(Arrays.mismatch(queue.read(buffer.as(Type.CHAR)), expected))
                     .isEqualTo(-1);
+            buffer.close();
         }
 
         private Part<A> part() {

@@ -9,7 +9,7 @@ import dev.clockwise.profiling.benchmark.Comparison;
 import dev.clockwise.profiling.benchmark.Verdict;
 import dev.clockwise.samples.Convolution;
 import dev.clockwise.samples.MeasureOnce;
-import dev.clockwise.samples.NewJvm;
+import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.util.ArrayList;
@@ -88,7 +88,7 @@ public final class Accuracy implements Callable<Integer> {
     private static void repeatability() throws IOException, InterruptedException {
         List<List<Double>> results = List.of(new ArrayList<>(), new ArrayList<>());
         for (int i = 0; i < JVMS; i++) {
-            String[] nanos = NewJvm.run(Accuracy.class).split(" ", -1);
+            String[] nanos = ForkedJvm.of(Accuracy.class).run().lastLine().split(" ", -1);
             IntStream.range(0, 2).forEach(which -> results.get(which).add(Double.valueOf(nanos[which])));
         }
         Bench.print(

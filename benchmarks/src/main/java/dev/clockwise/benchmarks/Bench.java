@@ -54,6 +54,7 @@ public final class Bench implements Callable<Integer> {
         return 0;
     }
 
+    @SuppressWarnings("AnnotateFormatMethod") // not worth a dependency
     static void print(String format, Object... values) {
         System.out.println(format.formatted(values));
     }

@@ -9,7 +9,7 @@ import dev.clockwise.Program;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
 import dev.clockwise.samples.Convolution;
-import dev.clockwise.samples.NewJvm;
+import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.io.InputStream;
@@ -47,10 +47,12 @@ public final class FreshJvm implements Callable<Integer> {
         for (Library library : Library.values()) {
             List<Double> builds = new ArrayList<>();
             List<Double> totals = new ArrayList<>();
-            NewJvm.run(FreshJvm.class, library.name(), device);
+            ForkedJvm.of(FreshJvm.class).run(library.name(), device).successfulOutput();
             for (int i = 0; i < jvms; i++) {
-                String[] nanos =
-                        NewJvm.run(FreshJvm.class, library.name(), device).split(" ", -1);
+                String[] nanos = ForkedJvm.of(FreshJvm.class)
+                        .run(library.name(), device)
+                        .lastLine()
+                        .split(" ", -1);
                 builds.add(Double.valueOf(nanos[0]));
                 totals.add(Double.valueOf(nanos[1]));
             }

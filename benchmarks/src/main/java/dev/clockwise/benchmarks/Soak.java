@@ -6,7 +6,7 @@ import dev.clockwise.Launch;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
 import dev.clockwise.profiling.Profiler;
-import dev.clockwise.samples.ProcessMemory;
+import dev.clockwise.support.ProcessMemory;
 import dev.clockwise.trace.Units;
 import picocli.CommandLine;
 

@@ -1,6 +1,7 @@
 package dev.clockwise.trace;
 
 import java.util.Objects;
+import org.jspecify.annotations.Nullable;
 
 /** Three sizes or coordinates, of which a launch uses the first one, two or three. */
 public record Extent(long x, long y, long z) {
@@ -21,6 +22,18 @@ public record Extent(long x, long y, long z) {
     /** Returns the product of the three. */
     public long volume() {
         return x * y * z;
+    }
+
+    // Written out, like LaunchShape's, because a record's own take milliseconds to link and these are part of a first
+    // launch.
+    @Override
+    public boolean equals(@Nullable Object other) {
+        return other instanceof Extent extent && x == extent.x && y == extent.y && z == extent.z;
+    }
+
+    @Override
+    public int hashCode() {
+        return Long.hashCode((x * 8191 + y) * 8191 + z);
     }
 
     /** Returns the first values as a text such as {@code 16 x 16}. */

@@ -10,6 +10,7 @@ import dev.clockwise.Type;
 import dev.clockwise.profiling.Profiler;
 import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.model.Stats;
+import dev.clockwise.support.ProcessMemory;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Units;
 import java.io.IOException;

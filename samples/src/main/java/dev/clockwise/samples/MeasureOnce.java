@@ -4,6 +4,7 @@ import dev.clockwise.Context;
 import dev.clockwise.Device;
 import dev.clockwise.Type;
 import dev.clockwise.profiling.benchmark.Measurement;
+import dev.clockwise.support.ForkedJvm;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -20,7 +21,9 @@ public final class MeasureOnce extends Sample {
     static Measurement inNewJvm(boolean small) throws IOException, InterruptedException {
         Path file = Files.createTempFile("clockwise", ".json");
         try {
-            NewJvm.run(Samples.class, "measure-once", "--report", file.toString(), "--small=" + small);
+            ForkedJvm.of(Samples.class)
+                    .run("measure-once", "--report", file.toString(), "--small=" + small)
+                    .successfulOutput();
             return Measurement.read(file);
         } finally {
             Files.delete(file);

@@ -6,10 +6,12 @@ import dev.clockwise.internal.util.Failures;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
+import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.Method;
 import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.function.Consumer;
@@ -113,7 +115,9 @@ final class StructCodec {
         Class<?> type = field.component().getType();
         MethodType exact = READER.changeReturnType(type);
         if (type.isPrimitive()) {
-            return LOOKUP.findVirtual(ByteBuffer.class, "get" + suffix(type), methodType(type, int.class));
+            return type == byte.class
+                    ? LOOKUP.findVirtual(ByteBuffer.class, "get", methodType(type, int.class))
+                    : view(type).toMethodHandle(VarHandle.AccessMode.GET);
         }
         return type.isArray()
                 ? LOOKUP.bind(new ArrayField(field.element(), field.count()), "read", READER)
@@ -125,9 +129,10 @@ final class StructCodec {
         Class<?> type = field.component().getType();
         MethodType exact = WRITER.changeParameterType(2, type);
         if (type.isPrimitive()) {
-            MethodType put = methodType(ByteBuffer.class, int.class, type);
-            return LOOKUP.findVirtual(ByteBuffer.class, "put" + suffix(type), put)
-                    .asType(exact);
+            return type == byte.class
+                    ? LOOKUP.findVirtual(ByteBuffer.class, "put", methodType(ByteBuffer.class, int.class, type))
+                            .asType(exact)
+                    : view(type).toMethodHandle(VarHandle.AccessMode.SET);
         }
         return type.isArray()
                 ? LOOKUP.bind(new ArrayField(field.element(), field.count()), "write", WRITER)
@@ -135,8 +140,8 @@ final class StructCodec {
                 : ((StructLayout) field.element()).codec().writer.asType(exact);
     }
 
-    private static String suffix(Class<?> primitive) {
-        String word = primitive.getName();
-        return primitive == byte.class ? "" : Character.toUpperCase(word.charAt(0)) + word.substring(1);
+    /** Unlike the buffer's own methods, this needs no virtual call to tell heap from direct memory. */
+    private static VarHandle view(Class<?> primitive) {
+        return MethodHandles.byteBufferViewVarHandle(primitive.arrayType(), ByteOrder.nativeOrder());
     }
 }

@@ -12,9 +12,6 @@ import org.jocl.cl_device_id;
 
 /** Makes and adopts contexts and queues. */
 public final class ContextCalls {
-    /** JOCL keeps its contexts in a map without a lock, so making or releasing two at once crashes. */
-    static final Object LIFECYCLE = new Object();
-
     private final Driver driver;
 
     /** What the driver says of a queue. */
@@ -28,11 +25,9 @@ public final class ContextCalls {
         cl_context_properties properties = new cl_context_properties();
         properties.addProperty(CL.CL_CONTEXT_PLATFORM, devices.get(0).platform());
         cl_device_id[] ids = devices.stream().map(DeviceSpec::raw).toArray(cl_device_id[]::new);
-        synchronized (LIFECYCLE) {
-            cl_context made = SignalGuard.run(() -> driver.create(
-                    ClCall.CREATE_CONTEXT, code -> CL.clCreateContext(properties, ids.length, ids, null, null, code)));
-            return driver.own(new Handle.Context(made));
-        }
+        cl_context made = SignalGuard.run(() -> driver.create(
+                ClCall.CREATE_CONTEXT, code -> CL.clCreateContext(properties, ids.length, ids, null, null, code)));
+        return driver.own(new Handle.Context(made));
     }
 
     public Handle.Context adopt(cl_context context) {

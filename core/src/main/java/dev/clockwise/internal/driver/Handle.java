@@ -1,5 +1,6 @@
 package dev.clockwise.internal.driver;
 
+import dev.clockwise.internal.util.DriverStart;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
 import org.jocl.CL;
@@ -42,7 +43,8 @@ public abstract sealed class Handle<T extends NativePointerObject> {
 
         @Override
         void release(Driver driver) {
-            synchronized (ContextCalls.LIFECYCLE) {
+            // JOCL keeps its contexts in a map without a lock, so making or releasing two at once crashes.
+            synchronized (DriverStart.LOCK) {
                 driver.call(ClCall.RELEASE_CONTEXT, () -> CL.clReleaseContext(raw));
             }
         }

@@ -1,5 +1,6 @@
 package dev.clockwise.internal.driver;
 
+import java.nio.ByteBuffer;
 import org.jocl.Pointer;
 
 /** An address in host memory. The driver checks no bounds, so whoever makes one has. */
@@ -11,11 +12,21 @@ public final class HostPointer {
     }
 
     /**
-     * Points into a direct or array-backed buffer, counting from the start of its memory or of its array. A call that
-     * is given an array stops garbage collection until it returns.
+     * Points into a direct or array-backed buffer, counting from the start of its memory or of its array. A call that is given an array
+     * stops garbage collection until it returns.
      */
     public static HostPointer to(java.nio.Buffer buffer, long byteOffset) {
         Pointer start = Pointer.to(buffer);
         return new HostPointer(byteOffset == 0 ? start : start.withByteOffset(byteOffset));
+    }
+
+    /** Points at a direct buffer in a way that costs more now and less in each call. */
+    public static HostPointer reusable(ByteBuffer direct) {
+        return new HostPointer(JoclInternals.resolved(direct));
+    }
+
+    public HostPointer plus(long bytes) {
+        // JOCL's copy leaves the address behind.
+        return new HostPointer(JoclInternals.pointAt(raw.withByteOffset(bytes), raw.getNativePointer()));
     }
 }

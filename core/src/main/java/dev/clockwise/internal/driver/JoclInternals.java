@@ -1,19 +1,25 @@
 package dev.clockwise.internal.driver;
 
 import dev.clockwise.internal.util.Failures;
+import dev.clockwise.trace.ClCall;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
 import java.lang.invoke.VarHandle;
 import java.lang.reflect.Method;
+import java.nio.ByteBuffer;
 import org.jocl.CL;
 import org.jocl.NativePointerObject;
+import org.jocl.Pointer;
+import org.jocl.cl_kernel;
 
 /**
  * The private parts of JOCL that Clockwise needs. JOCL's public non-blocking transfers park a thread each to keep the
  * host memory alive; the native methods beneath them do not, and leave that to the caller.
  */
 final class JoclInternals {
+    private static final Method[] WRAPPERS = CL.class.getMethods();
+
     static final MethodHandle READ_BUFFER = nativeMethod("clEnqueueReadBuffer");
     static final MethodHandle WRITE_BUFFER = nativeMethod("clEnqueueWriteBuffer");
     static final MethodHandle READ_RECT = nativeMethod("clEnqueueReadBufferRect");
@@ -44,10 +50,22 @@ final class JoclInternals {
         return object;
     }
 
+    /**
+     * Returns a pointer that has the buffer's address in it, which spares each call an upcall from JOCL to look for it. JOCL stores the
+     * address of whatever is passed by reference, even in a call that is then refused, as this one is for want of a kernel.
+     */
+    static Pointer resolved(ByteBuffer direct) {
+        Pointer pointer = Pointer.to(direct);
+        Gate.OPEN.pass(
+                ClCall.GET_KERNEL_INFO,
+                () -> CL.clGetKernelInfo(new cl_kernel(), CL.CL_KERNEL_NUM_ARGS, 0, Pointer.to(pointer), null));
+        return pointer;
+    }
+
     private static MethodHandle nativeMethod(String function) {
         try {
             // Each has the signature of the public method that wraps it.
-            for (Method wrapper : CL.class.getMethods()) {
+            for (Method wrapper : WRAPPERS) {
                 if (wrapper.getName().equals(function)) {
                     MethodType type = MethodType.methodType(int.class, wrapper.getParameterTypes());
                     return lookupIn(CL.class).findStatic(CL.class, function + "Native", type);

@@ -1,6 +1,7 @@
 package dev.clockwise.internal.driver;
 
 import dev.clockwise.error.NoDeviceException;
+import dev.clockwise.internal.util.DriverStart;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
@@ -28,8 +29,8 @@ final class NativeLibrary {
     }
 
     private static @Nullable Throwable initializeJocl() {
-        // The property is process-wide, so the lock must be one that every class loader shares.
-        synchronized (Runtime.getRuntime()) {
+        // The property is process-wide too.
+        synchronized (DriverStart.LOCK) {
             String before = System.setProperty(UNIQUE_NAMES, "true");
             try {
                 Class.forName(CL.class.getName(), true, CL.class.getClassLoader());

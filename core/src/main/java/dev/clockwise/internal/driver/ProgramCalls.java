@@ -7,12 +7,16 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.regex.Pattern;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
 
 /** Makes, builds and reads programs. */
 public final class ProgramCalls {
+    /** NVIDIA's compiler says this of every kernel. */
+    private static final Pattern NOISE = Pattern.compile("(?m)^.*is a kernel, so overriding noinline attribute.*\\R?");
+
     private final Driver driver;
 
     ProgramCalls(Driver driver) {
@@ -35,8 +39,8 @@ public final class ProgramCalls {
                 code -> CL.clCreateProgramWithBinary(context.raw, 1, devices, lengths, binaries, new int[1], code))));
     }
 
-    /** Builds for every device of the context, and returns what the compilers said. */
-    public String build(Handle.Program program, List<DeviceSpec> devices, String name, String options) {
+    /** Builds for every device of the context. */
+    public void build(Handle.Program program, List<DeviceSpec> devices, String name, String options) {
         int code = driver.attempt(
                 ClCall.BUILD_PROGRAM, 1, () -> CL.clBuildProgram(program.raw, 0, null, options, null, null));
         if (code == CL.CL_INVALID_BUILD_OPTIONS) {
@@ -49,16 +53,16 @@ public final class ProgramCalls {
         if (code != CL.CL_SUCCESS) {
             throw Codes.exception(ClCall.BUILD_PROGRAM + " of " + name, code);
         }
-        return log(program, devices);
     }
 
-    private String log(Handle.Program program, List<DeviceSpec> devices) {
+    /** Returns what the compilers said. */
+    public String log(Handle.Program program, List<DeviceSpec> devices) {
         Set<String> logs = new LinkedHashSet<>();
         for (DeviceSpec device : devices) {
             Query.Getter getter = (p, n, v, r) -> CL.clGetProgramBuildInfo(program.raw, device.raw(), p, n, v, r);
             logs.add(new Query(driver, ClCall.GET_BUILD_INFO, getter).text(CL.CL_PROGRAM_BUILD_LOG));
         }
-        return String.join("\n", logs).strip();
+        return NOISE.matcher(String.join("\n", logs)).replaceAll("").strip();
     }
 
     public List<String> kernelNames(Handle.Program program) {

@@ -3,7 +3,6 @@ package dev.clockwise.internal.driver;
 import dev.clockwise.internal.util.Words;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.Arrays;
 import org.jocl.Pointer;
 
 /** A little native memory for values that go to or come from the driver, reused because a fresh pointer costs more. */
@@ -15,7 +14,10 @@ final class Scratch {
     private final Pointer[] words = new Pointer[WORDS];
 
     Scratch() {
-        Arrays.setAll(words, i -> Pointer.to(memory).withByteOffset((long) i * Long.BYTES));
+        HostPointer start = HostPointer.reusable(memory);
+        for (int i = 0; i < WORDS; i++) {
+            words[i] = start.plus((long) i * Long.BYTES).raw;
+        }
     }
 
     Pointer pointer(int word) {

@@ -17,19 +17,24 @@ public final class Call {
         this.kernel = kernel;
         this.requireOpen = requireOpen;
         this.values = values;
-        Resource[] used = new Resource[values.length + 1];
-        int count = 0;
+        int count = 1;
         long local = 0;
-        used[count++] = kernel;
         for (Value value : values) {
             if (value instanceof Value.Pointer pointer && pointer.memory() != null) {
-                used[count++] = pointer.memory();
+                count++;
             } else if (value instanceof Value.Local memory) {
+                // Capped so that the sum cannot overflow.
                 local += Math.min(memory.bytes(), 1L << 48);
             }
         }
-        this.resources = Arrays.copyOf(used, count);
         this.localBytes = local;
+        this.resources = new Resource[count];
+        resources[0] = kernel;
+        for (Value value : values) {
+            if (value instanceof Value.Pointer pointer && pointer.memory() != null) {
+                resources[--count] = pointer.memory();
+            }
+        }
     }
 
     public Call with(int index, Value value) {

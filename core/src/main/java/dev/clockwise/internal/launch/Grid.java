@@ -59,6 +59,15 @@ public record Grid(
         return extent;
     }
 
+    /** Compares as {@code equals} does, without the milliseconds that a record's takes the first time. */
+    public boolean isSameAs(Grid other) {
+        return dimensions == other.dimensions
+                && roundsUp == other.roundsUp
+                && size.equals(other.size)
+                && Objects.equals(group, other.group)
+                && Objects.equals(offset, other.offset);
+    }
+
     /** Returns the range that the driver is given. */
     public LaunchShape shape() {
         return new LaunchShape(dimensions, roundsUp && group != null ? roundUp(size, group) : size, group);

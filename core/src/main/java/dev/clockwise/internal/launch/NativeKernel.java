@@ -8,7 +8,9 @@ import dev.clockwise.internal.run.Owned;
 import dev.clockwise.internal.run.Resource;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.LaunchShape;
+import java.util.HashMap;
 import java.util.HashSet;
+import java.util.Map;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -21,11 +23,10 @@ public final class NativeKernel extends Resource {
     private final String name;
     private final KernelCalls.Limits[] limits;
     private final @Nullable Value[] bound;
-    private final Set<Shape> launched = new HashSet<>();
+    private final Map<Long, Set<LaunchShape>> launched = new HashMap<>();
     private Value @Nullable [] boundTogether;
-    private @Nullable Shape lastShape;
-
-    private record Shape(long device, LaunchShape shape) {}
+    private @Nullable LaunchShape lastShape;
+    private long lastDevice;
 
     private NativeKernel(Owned<Handle.Program> program, Handle.Kernel handle, String name, int parameters) {
         super(program.engine(), program);
@@ -63,7 +64,7 @@ public final class NativeKernel extends Resource {
         if (values != boundTogether) {
             boundTogether = null;
             for (int i = 0; i < values.length; i++) {
-                if (!values[i].equals(bound[i])) {
+                if (!values[i].isSameAs(bound[i])) {
                     bound[i] = null;
                     values[i].set(engine.driver().kernels(), handle, i);
                     bound[i] = values[i];
@@ -75,11 +76,13 @@ public final class NativeKernel extends Resource {
     }
 
     boolean claimFirst(DeviceSpec device, LaunchShape shape) {
-        if (lastShape != null && lastShape.device == device.info().id() && lastShape.shape.equals(shape)) {
+        if (lastDevice == device.info().id() && shape.equals(lastShape)) {
             return false;
         }
-        lastShape = new Shape(device.info().id(), shape);
-        return launched.size() < MAX_SHAPES && launched.add(lastShape);
+        lastDevice = device.info().id();
+        lastShape = shape;
+        Set<LaunchShape> shapes = launched.computeIfAbsent(lastDevice, key -> new HashSet<>());
+        return shapes.size() < MAX_SHAPES && shapes.add(shape);
     }
 
     @Override

@@ -11,15 +11,25 @@ import java.nio.ByteBuffer;
 import java.util.HexFormat;
 import org.jspecify.annotations.Nullable;
 
-/** A kernel argument as the driver takes it. Equal values need not be set again. */
+/** A kernel argument as the driver takes it. */
 public sealed interface Value {
     void set(KernelCalls calls, Handle.Kernel kernel, int index);
+
+    /** Returns whether a parameter that has {@code bound} need not be set. The common kinds avoid a record's slow first {@code equals}. */
+    default boolean isSameAs(@Nullable Value bound) {
+        return equals(bound);
+    }
 
     /** A number of up to 8 bytes. */
     record Bits(long bits, Scalar type) implements Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
             calls.setScalar(kernel, index, bits, type.bytes());
+        }
+
+        @Override
+        public boolean isSameAs(@Nullable Value bound) {
+            return bound instanceof Bits other && bits == other.bits;
         }
 
         @Override
@@ -52,6 +62,11 @@ public sealed interface Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
             calls.setHandle(kernel, index, memory == null || memory.isEmpty() ? null : memory.handle());
+        }
+
+        @Override
+        public boolean isSameAs(@Nullable Value bound) {
+            return bound instanceof Pointer other && memory == other.memory;
         }
 
         @Override

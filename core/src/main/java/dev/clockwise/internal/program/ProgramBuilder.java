@@ -42,7 +42,7 @@ public final class ProgramBuilder {
     }
 
     private Built throughCache(ProgramCache store, Unit unit) {
-        String key = ProgramCache.key(unit, devices.get(0));
+        String key = ProgramCache.key(unit, devices.get(0).identity());
         byte[] stored = store.load(key);
         if (stored != null) {
             try {
@@ -65,12 +65,13 @@ public final class ProgramBuilder {
 
     private Built fromEntry(Unit unit, CacheEntry entry) {
         Handle.Program program = driver.programs().fromBinary(context, devices.get(0), entry.binary);
-        return Failures.orUndo(
-                () -> {
-                    driver.programs().build(program, devices, unit.name(), unit.options());
-                    return new Built(program, entry.kernels, entry.log);
-                },
-                () -> driver.release(program));
+        try {
+            driver.programs().build(program, devices, unit.name(), unit.options());
+        } catch (ClException e) {
+            driver.release(program);
+            throw e;
+        }
+        return new Built(program, entry.kernels, entry.log);
     }
 
     private Built fromSource(Unit unit) {
@@ -85,8 +86,9 @@ public final class ProgramBuilder {
         Handle.Program program = driver.programs().fromSource(context, unit.text());
         return Failures.orUndo(
                 () -> {
-                    String log = driver.programs().build(program, devices, unit.name(), unit.options());
-                    return new Built(program, signatures(program), log);
+                    driver.programs().build(program, devices, unit.name(), unit.options());
+                    return new Built(
+                            program, signatures(program), driver.programs().log(program, devices));
                 },
                 () -> driver.release(program));
     }

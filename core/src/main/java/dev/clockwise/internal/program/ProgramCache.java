@@ -2,7 +2,6 @@ package dev.clockwise.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.util.Settings;
 import java.io.IOException;
 import java.nio.ByteBuffer;
@@ -19,7 +18,6 @@ import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
-import java.time.Instant;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
@@ -48,6 +46,7 @@ public final class ProgramCache {
     // Drivers take further compiler options from variables such as these.
     private static final Pattern DRIVER_VARIABLE =
             Pattern.compile("(POCL|AMD_OCL|CL_CONFIG|IGC|OCL|RUSTICL|CLOVER)_.*");
+    private static final String DRIVER_SETTINGS = driverSettings();
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
     private final Path directory;
@@ -82,10 +81,24 @@ public final class ProgramCache {
                 .resolve("clockwise");
     }
 
-    static String key(Unit unit, DeviceSpec device) {
+    private static String driverSettings() {
         Map<String, String> variables = new TreeMap<>(System.getenv());
         variables.keySet().removeIf(name -> !DRIVER_VARIABLE.matcher(name).matches());
-        String inputs = String.join("\0", FORMAT, device.identity(), variables.toString(), unit.options(), unit.text());
+        return variables.toString();
+    }
+
+    /** Loads the classes that a hit needs, and changes nothing. */
+    void rehearse(String unknownKey) {
+        try {
+            LOG.trace("{} {} {}", load(unknownKey), checksum(unknownKey, new byte[1], 1), isPrivate());
+            touch(file(unknownKey));
+        } catch (IOException e) {
+            LOG.trace("There is no cache yet", e);
+        }
+    }
+
+    static String key(Unit unit, String device) {
+        String inputs = String.join("\0", FORMAT, device, DRIVER_SETTINGS, unit.options(), unit.text());
         try {
             return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(inputs.getBytes(UTF_8)));
         } catch (NoSuchAlgorithmException e) {
@@ -177,7 +190,7 @@ public final class ProgramCache {
 
     private static void touch(Path file) {
         try {
-            Files.setLastModifiedTime(file, FileTime.from(Instant.now()));
+            Files.setLastModifiedTime(file, FileTime.fromMillis(System.currentTimeMillis()));
         } catch (IOException e) {
             LOG.trace("A read-only cache still serves {}", file, e);
         }

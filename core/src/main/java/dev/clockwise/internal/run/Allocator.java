@@ -140,7 +140,7 @@ public final class Allocator {
             Operation.OnDevice clear = MemoryOperation.fill(CommandKind.ZERO, memory, block, new byte[patternBytes]);
             return engine.locked(() -> {
                 lane.inFlight.makeRoom();
-                memory.fences().add(lane.issueNow(clear, true));
+                memory.fences().add(lane.issuer.issueNow(clear, true));
                 return memory;
             });
         });

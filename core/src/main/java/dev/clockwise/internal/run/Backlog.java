@@ -70,6 +70,20 @@ final class Backlog {
         return frontier.isEmpty();
     }
 
+    boolean waitsOutside() {
+        return !waitingOutside.isEmpty();
+    }
+
+    /** Makes the futures that holding the order will need. Called without the lock, as two contexts' must never be held together. */
+    @SuppressWarnings("FutureReturnValueIgnored") // the ticket keeps it
+    void prepare(Order order) {
+        for (int i = 0; i < order.after.size(); i++) {
+            if (order.after.get(i).engine != engine) {
+                order.after.get(i).future();
+            }
+        }
+    }
+
     boolean mustHold(Order order) {
         if (order.operation instanceof Operation.OnHost
                 || !predecessors(order.operation).isEmpty()) {
@@ -91,6 +105,11 @@ final class Backlog {
     /** Holds a command until its turn comes, and returns the failure that it inherits. */
     @Nullable
     ClException awaitTurn(Ticket ticket) {
+        if (frontier.isEmpty() && lane.info().inOrder()) {
+            ticket.holdResources();
+            takePlace(ticket, requireNonNull(ticket.order).operation);
+            return null;
+        }
         Entry entry = add(ticket, true);
         engine.awaitUntil(() -> entry.isReady);
         return entry.failure;
@@ -131,7 +150,7 @@ final class Backlog {
     }
 
     private void takePlace(Ticket ticket, Operation operation) {
-        if (lane.waitsForAll(operation)) {
+        if (lane.waitsForAll(operation) && !frontier.isEmpty()) {
             frontier.clear();
         }
         frontier.add(ticket);

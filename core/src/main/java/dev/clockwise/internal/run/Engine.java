@@ -1,6 +1,7 @@
 package dev.clockwise.internal.run;
 
 import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
@@ -42,6 +43,7 @@ public final class Engine {
     final boolean debug = Settings.get("debug").filter(Boolean::parseBoolean).isPresent();
     final Set<Resource> open = new LinkedHashSet<>();
     final List<Lane> lanes = new ArrayList<>();
+    final List<Lane> ownLanes = new ArrayList<>();
     final Set<Ticket> userEvents = ConcurrentHashMap.newKeySet();
     final AtomicInteger builds = new AtomicInteger();
 
@@ -265,11 +267,22 @@ public final class Engine {
 
     private void finishWork(Failures failures) {
         List.copyOf(userEvents).forEach(event -> event.failByUser("its context was closed", null));
-        lanes.forEach(Lane::abandonWaitsForOtherContexts);
+        lanes.forEach(lane -> lane.backlog.abandonWaitsForOtherContexts());
         for (Lane lane : List.copyOf(lanes)) {
-            failures.attempt(lane::finishForClose);
+            failures.attempt(() -> finishForClose(lane));
         }
         awaitUntil(() -> callsOutsideLock == 0);
+    }
+
+    private static void finishForClose(Lane lane) {
+        try {
+            lane.finishAndThrow();
+        } catch (ClException e) {
+            // Whoever failed a user event, or closed the context over an open one, knows already.
+            if (e.code() != Codes.DEPENDENCY_FAILED) {
+                throw e;
+            }
+        }
     }
 
     private void releaseEverything(Failures failures) {

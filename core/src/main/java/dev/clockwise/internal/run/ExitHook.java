@@ -81,8 +81,8 @@ final class ExitHook {
 
     private static void mark(Engine engine, List<Ticket> markers) {
         for (Lane lane : engine.lanes) {
-            if (lane.info().device().type() == DeviceType.CPU && !lane.queue().isIdle()) {
-                markers.add(lane.issueNow(Marker.MARKER, false));
+            if (lane.info().device().type() == DeviceType.CPU && !lane.queue.isIdle()) {
+                markers.add(lane.issuer.issueNow(Marker.MARKER, false));
             }
         }
     }

@@ -34,7 +34,7 @@ final class Fences {
 
         boolean isPassed() {
             return ticket == null
-                    ? lane.queue().hasFinished(sequence)
+                    ? lane.queue.hasFinished(sequence)
                     : ticket.isDone() && (ticket.failure() == null || !mustSucceed);
         }
     }
@@ -52,7 +52,7 @@ final class Fences {
     /** Adds all that the queue has been given so far. */
     void addAllOf(Lane lane) {
         fences.removeIf(Fence::isPassed);
-        fences.add(new Fence(lane, lane.queue().issued(), null));
+        fences.add(new Fence(lane, lane.queue.issued(), null));
         cleared = null;
     }
 
@@ -75,7 +75,7 @@ final class Fences {
             boolean ordered = lane != null && (cleared == lane || lane.isOrderedAfter(fence.lane));
             if (!ordered && !fence.isPassed()) {
                 if (fence.ticket == null) {
-                    fence.ticket = fence.lane.issueNow(Marker.MARKER, false);
+                    fence.ticket = fence.lane.issuer.issueNow(Marker.MARKER, false);
                 } else {
                     fence.lane.poll();
                 }

@@ -2,7 +2,6 @@ package dev.clockwise.internal.run;
 
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.transfer.Transfer;
 import dev.clockwise.internal.transfer.Transfers;
@@ -76,7 +75,7 @@ public final class HostTransfer implements Operation.OnHost {
     @Override
     public @Nullable Timing run(Route route) {
         if (block.bytes() == 0) {
-            return route.timed() ? route.run(Enqueuer::marker) : null;
+            return route.timed() ? route.nothing() : null;
         }
         return memory.engine.transfers.run(route, new Transfer(kind != CommandKind.READ, memory.handle(), block, host));
     }

@@ -164,14 +164,14 @@ final class InFlight {
         if (failure == null) {
             ticket.succeed(timing);
         } else {
-            if (operation instanceof Operation.OnDevice device && device.borrowsHostMemory() && !lane.isShared()) {
+            if (operation instanceof Operation.OnDevice device && device.borrowsHostMemory()) {
                 // A failed query does not prove that the driver has let go of the memory.
                 lane.finishQuietly();
             }
             lane.fail(ticket, failure, inherited == null);
         }
         if (lane.endsInOrder()) {
-            lane.noteFinished(ticket.sequence);
+            lane.queue.noteFinished(ticket.sequence);
         }
     }
 
@@ -187,7 +187,7 @@ final class InFlight {
                 return dependency.failure();
             }
         }
-        return lane.failureAhead(operation);
+        return lane.setback.ahead(operation, ticket.sequence);
     }
 
     private @Nullable Timing result(Ticket ticket, Operation operation) {

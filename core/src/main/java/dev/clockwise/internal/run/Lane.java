@@ -3,47 +3,45 @@ package dev.clockwise.internal.run;
 import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.error.ClException;
-import dev.clockwise.error.OutOfDeviceMemoryException;
 import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.ContextCalls;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Handle;
-import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.QueueInfo;
-import dev.clockwise.trace.Timing;
 import java.time.Duration;
-import java.util.ArrayList;
-import java.util.List;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** A queue: the one path by which every command is checked, ordered, handed to the driver and accounted for. */
+/**
+ * A queue: the one path of every command. It checks a command, and then its {@link Backlog} holds it, its {@link Issuer} hands it to the
+ * driver or a {@link HostRun} carries it out, and its {@link InFlight} collects it.
+ */
 public final class Lane extends Resource {
     public static final int MAX_LIVE_EVENTS = InFlight.LIMIT;
 
+    final NativeQueue queue;
     final InFlight inFlight;
+    final Issuer issuer;
+    final Backlog backlog;
+    final Setback setback;
+    /** How many of its unfinished tickets have a future. */
+    int watched;
 
-    private final NativeQueue queue;
-    private final Backlog backlog;
     private final QueueInfo info;
     private final boolean keepsTimestamps;
     private volatile boolean shared;
-    /** How many of its unfinished tickets have a future. */
-    int watched;
-    /** The first failure that no call on this queue has thrown yet. */
-    private @Nullable ClException failure;
-    /** Whether later commands depend on the one that failed. */
-    private boolean blocked;
 
     private Lane(Engine engine, Handle.Queue handle, ContextCalls.QueueFacts facts, String name, boolean internal) {
         super(engine, null);
         this.info = new QueueInfo(id(), name, facts.device().info(), facts.inOrder(), internal);
         this.keepsTimestamps = facts.timed();
         this.queue = new NativeQueue(engine.driver, handle, facts.device(), !internal);
+        this.setback = new Setback(info);
         this.inFlight = new InFlight(this);
+        this.issuer = new Issuer(this);
         this.backlog = new Backlog(this);
     }
 
@@ -52,23 +50,24 @@ public final class Lane extends Resource {
         ContextCalls.QueueFacts asked =
                 new ContextCalls.QueueFacts(device, inOrder || !device.outOfOrderQueues(), true);
         Handle.Queue handle = engine.driver.contexts().createQueue(engine.handle, asked);
-        return open(engine, handle, new ContextCalls.QueueFacts(device, inOrder, true), name, internal);
+        return open(new Lane(engine, handle, new ContextCalls.QueueFacts(device, inOrder, true), name, internal));
     }
 
     /** Takes over a reference to a queue of the application's. */
     public static Lane adopt(Engine engine, Handle.Queue handle, ContextCalls.QueueFacts facts, String name) {
-        Lane lane = open(engine, handle, facts, name, false);
+        Lane lane = new Lane(engine, handle, facts, name, false);
         lane.shared = true;
-        return lane;
+        return open(lane);
     }
 
-    private static Lane open(
-            Engine engine, Handle.Queue handle, ContextCalls.QueueFacts facts, String name, boolean internal) {
-        return engine.locked(() -> {
-            Lane lane = register(new Lane(engine, handle, facts, name, internal));
-            engine.lanes.add(lane);
-            return lane;
+    private static Lane open(Lane lane) {
+        lane.engine.runLocked(() -> {
+            lane.engine.lanes.add(register(lane));
+            if (lane.info.internal()) {
+                lane.engine.ownLanes.add(lane);
+            }
         });
+        return lane;
     }
 
     public QueueInfo info() {
@@ -83,14 +82,22 @@ public final class Lane extends Resource {
     public Handle.Queue share() {
         return use(() -> {
             shared = true;
+            awaitBacklogIfItWillClear();
             return queue.handle;
         });
     }
 
+    /** The application's next call on the native queue would overtake a transfer that a host thread has yet to make. */
+    private void awaitBacklogIfItWillClear() {
+        if (engine.userEvents.isEmpty() && !backlog.waitsOutside()) {
+            backlog.awaitEmpty();
+        }
+    }
+
     /** Enqueues a command, and returns its ticket if it has one, as it does when one is wanted. */
     public @Nullable Ticket submit(Order order, boolean wantsTicket) {
-        long start = info.internal() ? 0 : engine.observers.clock();
-        prepareOutsideDependencies(order);
+        long start = engine.observers.clock();
+        backlog.prepare(order);
         engine.lock();
         try {
             if (inFlight.isFull()) {
@@ -98,6 +105,9 @@ public final class Lane extends Resource {
                 start = engine.observers.span(Activity.THROTTLE, order.name, info, start);
             }
             Ticket ticket = accept(order, wantsTicket);
+            if (shared) {
+                awaitBacklogIfItWillClear();
+            }
             if (engine.debug) {
                 waitForDebugging(order);
             }
@@ -108,52 +118,26 @@ public final class Lane extends Resource {
         }
     }
 
-    /** Makes the futures that the backlog will need, because two contexts' locks must never be held together. */
-    @SuppressWarnings("FutureReturnValueIgnored") // the ticket keeps it
-    private void prepareOutsideDependencies(Order order) {
-        for (int i = 0; i < order.after.size(); i++) {
-            if (order.after.get(i).engine != engine) {
-                order.after.get(i).future();
-            }
-        }
-    }
-
     private @Nullable Ticket accept(Order order, boolean wantsTicket) {
-        Operation operation = order.operation;
-        admit(operation);
-        boolean first = operation.claimFirst(queue.device);
+        admit(order.operation);
+        boolean first = order.operation.claimFirst(queue.device);
         Observer[] audience = engine.observers.announce(order, info, first);
-        if (!wantsTicket
-                && audience.length == 0
-                && order.after.isEmpty()
-                && failure == null
-                && backlog.isEmpty()
-                && operation instanceof Operation.OnDevice plain
-                && !plain.borrowsHostMemory()
-                && !isFenced(plain)) {
-            issue(order, List.of(), false);
+        if (!wantsTicket && audience.length == 0 && backlog.isEmpty() && issuer.issueUntracked(order)) {
             return null;
         }
         Ticket ticket = new Ticket(this, order, audience, wantsTicket, first);
         if (backlog.mustHold(order)) {
             backlog.hold(ticket);
-            if (shared
-                    && operation instanceof Operation.OnHost
-                    && order.after.isEmpty()
-                    && engine.userEvents.isEmpty()) {
-                // The application's next call on the native queue would otherwise overtake the transfer.
-                engine.awaitUntil(ticket::hasLeftHost);
-            }
-        } else {
-            try {
-                dispatch(ticket);
-            } catch (RuntimeException | Error e) {
-                // The caller hears of it now, so later commands need not.
-                ticket.fail(asFailure(e), true);
-                throw e;
-            }
+            return ticket;
         }
-        return ticket;
+        try {
+            issuer.dispatch(ticket);
+            return ticket;
+        } catch (RuntimeException | Error e) {
+            // The caller hears of it now, so later commands need not.
+            ticket.fail(asFailure(e), true);
+            throw e;
+        }
     }
 
     private void admit(Operation operation) {
@@ -169,129 +153,13 @@ public final class Lane extends Resource {
         operation.check(queue.device);
     }
 
-    private boolean isFenced(Operation operation) {
-        for (Resource resource : operation.resources()) {
-            if (resource instanceof Memory memory && memory.fences().standBefore(this)) {
-                return true;
-            }
-        }
-        return false;
-    }
-
-    /** Returns what must end before the command starts, apart from what the queue's own order sees to. */
-    private List<Ticket> prerequisites(Order order) {
-        List<Ticket> tickets = order.after;
-        if (isFenced(order.operation)) {
-            tickets = new ArrayList<>(tickets);
-            for (Resource resource : order.operation.resources()) {
-                if (resource instanceof Memory memory) {
-                    memory.fences().addTo(tickets, this);
-                }
-            }
-        }
-        return tickets;
-    }
-
-    private @Nullable ClException obstacle(Operation operation, List<Ticket> prerequisites) {
-        for (int i = 0; i < prerequisites.size(); i++) {
-            if (prerequisites.get(i).failure() != null) {
-                return prerequisites.get(i).failure();
-            }
-        }
-        return failureAhead(operation);
-    }
-
-    private void dispatch(Ticket ticket) {
-        Order order = requireNonNull(ticket.order);
-        List<Ticket> prerequisites = prerequisites(order);
-        ClException obstacle = obstacle(order.operation, prerequisites);
-        if (obstacle != null) {
-            fail(ticket, obstacle, false);
-        } else {
-            issue(ticket, prerequisites.isEmpty() ? prerequisites : unfinishedElsewhere(prerequisites));
-            inFlight.tidy();
-        }
-    }
-
-    private List<Ticket> unfinishedElsewhere(List<Ticket> prerequisites) {
-        List<Ticket> unfinished = new ArrayList<>(prerequisites.size());
-        for (Ticket other : prerequisites) {
-            if (!other.isDone() && !isOrderedAfter(requireNonNull(other.lane))) {
-                if (other.lane != this) {
-                    other.lane.queue.flush();
-                }
-                unfinished.add(other);
-            }
-        }
-        return unfinished;
-    }
-
-    private void issue(Ticket ticket, List<Ticket> dependencies) {
-        Order order = requireNonNull(ticket.order);
-        boolean borrows = ((Operation.OnDevice) order.operation).borrowsHostMemory();
-        boolean tracked = ticket.needsTiming() || borrows || !dependencies.isEmpty();
-        List<Handle.Event> waits = dependencies.isEmpty()
-                ? List.of()
-                : dependencies.stream()
-                        .map(other -> requireNonNull(other.handle))
-                        .toList();
-        ticket.issueStart = ticket.isObserved() ? System.nanoTime() : 0;
-        ticket.handle = issue(order, waits, tracked);
-        ticket.issueEnd = ticket.isObserved() ? System.nanoTime() : 0;
-        ticket.sequence = queue.issued();
-        ticket.nativeDependencies = dependencies;
-        if (borrows) {
-            ticket.holdResources();
-        } else {
-            ticket.dropResources();
-        }
-        if (tracked) {
-            inFlight.add(ticket);
-        }
-        ticket.leaveHost();
-    }
-
-    private Handle.@Nullable Event issue(Order order, List<Handle.Event> waits, boolean wantsEvent) {
-        Operation.OnDevice operation = (Operation.OnDevice) order.operation;
-        Handle.Event event;
-        try {
-            event = queue.enqueue(order.name, operation, waits, wantsEvent);
-        } catch (OutOfDeviceMemoryException e) {
-            // Some drivers allocate a buffer only at its first use.
-            if (!engine.pool.empty()) {
-                throw e;
-            }
-            event = queue.enqueue(order.name, operation, waits, wantsEvent);
-        }
-        for (Resource resource : operation.resources()) {
-            if (resource instanceof Memory memory) {
-                memory.fences().noteUse(this, queue.issued());
-            }
-        }
-        return event;
-    }
-
-    /** Gives the driver a command of Clockwise's own at once, ahead of all that is held, whatever has failed. */
-    Ticket issueNow(Operation.OnDevice operation, boolean announced) {
-        Order order = new Order(operation);
-        Observer[] audience = announced ? engine.observers.announce(order, info, false) : Observers.NONE;
-        Ticket ticket = new Ticket(this, order, audience, true, false);
-        try {
-            issue(ticket, List.of());
-        } catch (ClException e) {
-            ticket.fail(e, true);
-            throw e;
-        }
-        queue.flush();
-        inFlight.tidy();
-        return ticket;
-    }
-
     /** Tracks a command that the application has enqueued itself. */
     public Ticket track(Order order, Function<Handle.Queue, Handle.Event> adopt) {
+        Handle.Queue handle = share();
         return engine.locked(() -> {
             inFlight.makeRoom();
-            Handle.Event event = adopt.apply(share());
+            admit(order.operation);
+            Handle.Event event = adopt.apply(handle);
             Ticket ticket = new Ticket(this, order, engine.observers.announce(order, info, false), true, false);
             ticket.handle = event;
             ticket.sequence = queue.count(order.name);
@@ -312,13 +180,13 @@ public final class Lane extends Resource {
             Ticket ticket = new Ticket(this, order, engine.observers.announce(order, info, false), false, false);
             ClException inherited = backlog.awaitTurn(ticket);
             try {
-                runOnHost(ticket, inherited);
+                HostRun.run(this, ticket, inherited);
             } catch (RuntimeException | Error e) {
                 ticket.fail(asFailure(e), true);
                 throw e;
             }
             if (ticket.failure() != null) {
-                takeFailure();
+                setback.take();
                 ticket.throwIfFailed();
             }
         } finally {
@@ -334,139 +202,71 @@ public final class Lane extends Resource {
             if (requireNonNull(ticket.order).operation instanceof Operation.OnHost) {
                 flushQuietly();
                 engine.waiter.wake();
-                runOnHost(ticket, inherited);
+                HostRun.run(this, ticket, inherited);
             } else if (inherited != null) {
                 fail(ticket, inherited, false);
             } else {
                 inFlight.makeRoom();
-                dispatch(ticket);
+                issuer.dispatch(ticket);
             }
         } catch (RuntimeException | Error e) {
             fail(ticket, asFailure(e), true);
         }
     }
 
-    private void runOnHost(Ticket ticket, @Nullable ClException inherited) {
-        Order order = requireNonNull(ticket.order);
-        Operation.OnHost operation = (Operation.OnHost) order.operation;
-        boolean queuesBehind = endsInOrder() && operation.canQueueBehind();
-        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(order, queuesBehind);
-        if (obstacle != null) {
-            fail(ticket, obstacle, false);
-            return;
-        }
-        long ahead = queue.issued();
-        boolean idle = queue.isIdle() && queue.device.busyQueues().get() == 0;
-        Route route = new Route(
-                engine.driver, queue.handle, queue.device, idle, keepsTimestamps && ticket.needsTiming(), shared);
-        ticket.issueStart = ticket.isObserved() ? System.nanoTime() : 0;
-        Timing timing = runRetrying(operation, route);
-        ticket.issueEnd = ticket.isObserved() ? System.nanoTime() : 0;
-        ticket.contents = ticket.isObserved() ? operation.contents() : 0;
-        if (queuesBehind) {
-            settleThrough(ahead, null);
-        }
-        // The driver reports success for a read behind a failed command.
-        obstacle = failureAhead(operation);
-        if (obstacle != null) {
-            fail(ticket, obstacle, false);
-        } else {
-            ticket.succeed(timing);
-        }
-    }
-
-    private @Nullable ClException awaitPrerequisites(Order order, boolean queuesBehind) {
-        List<Ticket> prerequisites = prerequisites(order);
-        for (int i = 0; i < prerequisites.size(); i++) {
-            if (!prerequisites.get(i).isDone()) {
-                prerequisites.get(i).join();
-            }
-        }
-        if (!queuesBehind && waitsForAll(order.operation)) {
-            drain();
-        }
-        return obstacle(order.operation, prerequisites);
-    }
-
-    private @Nullable Timing runRetrying(Operation.OnHost operation, Route route) {
-        try {
-            return engine.<@Nullable Timing>unlocked(() -> operation.run(route));
-        } catch (ClException e) {
-            if (e instanceof OutOfDeviceMemoryException && engine.pool.empty()) {
-                return runRetrying(operation, route);
-            }
-            throw lateFailure(e);
-        }
-    }
-
     private void waitForDebugging(Order order) {
-        if (!backlog.isEmpty()) {
-            return;
-        }
-        drain();
-        ClException found = failure;
-        if (found != null && found.code() != Codes.DEPENDENCY_FAILED) {
-            takeFailure();
-            throw found.withMessage("The fault came from " + order.operation + ": " + found.getMessage());
+        if (engine.userEvents.isEmpty() && !backlog.waitsOutside()) {
+            backlog.awaitEmpty();
+            drain();
+            ClException found = setback.peek();
+            if (found != null && found.code() != Codes.DEPENDENCY_FAILED) {
+                setback.take();
+                throw found.withMessage("The fault came from " + order.operation + ": " + found.getMessage());
+            }
         }
     }
 
     public void flush() {
-        long start = engine.observers.clock();
-        use(() -> {
-            queue.flush();
-            return this;
-        });
-        engine.observers.span(Activity.ENQUEUE, "flush", info, start);
-    }
-
-    /** Waits for all commands, and throws the first failure that has not been thrown from this queue. */
-    public void finish() {
-        long start = engine.observers.clock();
-        try {
-            use(() -> {
-                finishAndThrow();
-                return this;
-            });
-        } finally {
-            engine.observers.span(Activity.WAIT, "finish", info, start);
-        }
-    }
-
-    /** Finishes as {@link #finish()} does, unless the context is closed. */
-    public void finishIfOpen() {
         engine.observers.timed(
-                Activity.WAIT,
-                "finish",
+                Activity.ENQUEUE,
+                "flush",
                 info,
-                () -> engine.locked(() -> {
-                    if (!isClosed()) {
-                        finishAndThrow();
-                    }
+                () -> use(() -> {
+                    queue.flush();
                     return this;
                 }));
     }
 
-    /** Finishes as {@link #finish()} does, unless the time runs out first. */
+    /** Waits for all commands, and throws the first failure that has not been thrown from this queue. */
+    public void finish(boolean mayBeClosed) {
+        long start = engine.observers.clock();
+        engine.lock();
+        try {
+            if (!mayBeClosed) {
+                engine.requireOpen();
+                requireOpen();
+            }
+            if (!isClosed()) {
+                finishAndThrow();
+            }
+        } finally {
+            engine.unlock();
+            engine.observers.span(Activity.WAIT, "finish", info, start);
+        }
+    }
+
+    /** Finishes, unless the time runs out first. */
     public boolean finish(Duration timeout) throws InterruptedException {
         Ticket marker = requireNonNull(submit(new Order(Marker.MARKER), true));
         boolean done = marker.awaitQuietly(timeout);
         if (done) {
-            throwFailure();
+            engine.runLocked(this::throwFailure);
             marker.throwIfFailed();
         }
         return done;
     }
 
-    /** Throws the first failure that has not been thrown from this queue, without waiting. */
-    private void throwFailure() {
-        ClException root = engine.<@Nullable ClException>locked(this::takeFailure);
-        if (root != null) {
-            throw root.withMessage("Work on " + this + " has no result, because " + root.getMessage());
-        }
-    }
-
-    private void finishAndThrow() {
+    void finishAndThrow() {
         hold();
         try {
             backlog.awaitEmpty();
@@ -475,6 +275,13 @@ public final class Lane extends Resource {
             drop();
         }
         throwFailure();
+    }
+
+    private void throwFailure() {
+        ClException root = setback.take();
+        if (root != null) {
+            throw root.withMessage("Work on " + this + " has no result, because " + root.getMessage());
+        }
     }
 
     @Override
@@ -494,21 +301,6 @@ public final class Lane extends Resource {
         failures.throwFirst();
     }
 
-    void finishForClose() {
-        try {
-            finishAndThrow();
-        } catch (ClException e) {
-            // Whoever failed a user event, or closed the context over an open one, knows already.
-            if (e.code() != Codes.DEPENDENCY_FAILED) {
-                throw e;
-            }
-        }
-    }
-
-    void abandonWaitsForOtherContexts() {
-        backlog.abandonWaitsForOtherContexts();
-    }
-
     /** Waits for all that the driver has been given, and collects it. */
     void drain() {
         if (queue.isReleased() || (queue.isIdle() && !shared)) {
@@ -521,19 +313,18 @@ public final class Lane extends Resource {
         settleThrough(ahead, lost);
     }
 
-    private void settleThrough(long sequence, @Nullable ClException lost) {
+    /** Collects the commands up to a sequence number, which have ended unless the wait for them was {@code lost}. */
+    void settleThrough(long sequence, @Nullable ClException lost) {
         ClException root = lost == null ? null : lateFailure(lost);
-        inFlight.settleThrough(sequence, root);
         if (root != null) {
-            noteFailure(root, true);
+            // A failed call does not prove that the driver has stopped.
+            setback.note(root, sequence, true);
+            finishQuietly();
         }
+        inFlight.settleThrough(sequence, root);
         queue.noteFinished(sequence);
-        for (int i = 0; i < engine.lanes.size(); i++) {
-            // The clearing of new memory has nobody else to collect it.
-            if (engine.lanes.get(i).info.internal()) {
-                engine.lanes.get(i).poll();
-            }
-        }
+        // The clearing of new memory has nobody else to collect it.
+        engine.ownLanes.forEach(Lane::poll);
     }
 
     @Override
@@ -557,44 +348,26 @@ public final class Lane extends Resource {
         quietly(queue::flush);
     }
 
+    /** Waits with the lock held, which is only for after a failure. A shared queue may be waiting for this very thread. */
     void finishQuietly() {
-        quietly(queue::finish);
+        if (!shared || isClosed()) {
+            quietly(queue::finish);
+        }
     }
 
     private void quietly(Runnable call) {
         try {
             call.run();
         } catch (ClException e) {
-            noteFailure(lateFailure(e), false);
+            setback.note(lateFailure(e), queue.issued(), false);
         }
     }
 
     void fail(Ticket ticket, ClException root, boolean itself) {
         Order order = ticket.order;
-        noteFailure(
-                root, info.inOrder() || (order != null && order.operation.ordering() == Operation.Ordering.BARRIER));
+        boolean isBarrier = order != null && order.operation.ordering() == Operation.Ordering.BARRIER;
+        setback.note(root, ticket.sequence > 0 ? ticket.sequence : queue.issued(), isBarrier);
         ticket.fail(root, itself);
-    }
-
-    void noteFailure(ClException root, boolean blocksLaterCommands) {
-        // What Clockwise enqueues for itself is independent, and reaches the user through each memory's fence.
-        if (failure == null) {
-            failure = root;
-        }
-        blocked |= blocksLaterCommands && !info.internal();
-    }
-
-    private @Nullable ClException takeFailure() {
-        ClException taken = failure;
-        failure = null;
-        blocked = false;
-        return taken;
-    }
-
-    /** Returns the failure of an earlier command of this queue that the operation depends on. */
-    @Nullable
-    ClException failureAhead(Operation operation) {
-        return blocked || (!info.inOrder() && waitsForAll(operation)) ? failure : null;
     }
 
     ClException lateFailure(ClException failure) {
@@ -627,14 +400,6 @@ public final class Lane extends Resource {
 
     boolean keepsTimestamps() {
         return keepsTimestamps;
-    }
-
-    NativeQueue queue() {
-        return queue;
-    }
-
-    void noteFinished(long sequence) {
-        queue.noteFinished(sequence);
     }
 
     @Override

@@ -124,7 +124,7 @@ public final class Mapping extends Resource {
         memory.countMapping(-1);
         lane.drop();
         if (bytes.capacity() > 0) {
-            lane.issueNow(new Unmap(), true);
+            lane.issuer.issueNow(new Unmap(), true);
             memory.fences().addAllOf(lane);
         }
     }
@@ -191,9 +191,11 @@ public final class Mapping extends Resource {
             }
             if (block.bytes() == 0) {
                 result = wrap.apply(ByteBuffer.allocateDirect(0));
-                return route.run(Enqueuer::marker);
+                return route.nothing();
             }
-            return route.run(enqueuer -> result = wrap.apply(enqueuer.map(memory.handle(), block, writable)));
+            Enqueuer enqueuer = route.begin();
+            result = wrap.apply(enqueuer.map(memory.handle(), block, writable));
+            return route.end(enqueuer);
         }
     }
 

@@ -231,6 +231,11 @@ public final class Ticket {
         return audience.length > 0;
     }
 
+    /** Returns the host's time, or 0 if no listener wants it. */
+    long clock() {
+        return isObserved() ? System.nanoTime() : 0;
+    }
+
     void throwIfFailed() {
         if (failure != null) {
             throw exception(failure);
@@ -244,7 +249,9 @@ public final class Ticket {
     }
 
     void join() {
-        engine.awaitUntil(() -> left);
+        if (!left) {
+            engine.awaitUntil(() -> left);
+        }
         while (!done) {
             requireNonNull(lane).inFlight.await(this);
         }
@@ -356,7 +363,7 @@ public final class Ticket {
             try {
                 engine.driver.release(event);
             } catch (ClException e) {
-                requireNonNull(lane).noteFailure(e, false);
+                requireNonNull(lane).setback.note(e, lane.queue.issued(), false);
             }
         }
     }

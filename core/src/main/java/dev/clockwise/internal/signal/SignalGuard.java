@@ -1,5 +1,6 @@
 package dev.clockwise.internal.signal;
 
+import dev.clockwise.internal.util.DriverStart;
 import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -20,7 +21,18 @@ public final class SignalGuard {
 
     private SignalGuard() {}
 
-    public static synchronized <T> T run(Supplier<T> driverStartUp) {
+    /** Loads JNA, which a caller may want to overlap with other work. */
+    public static void load() {
+        LOG.trace("The signal guard is needed: {}", NEEDED);
+    }
+
+    public static <T> T run(Supplier<T> driverStartUp) {
+        synchronized (DriverStart.LOCK) {
+            return guarded(driverStartUp);
+        }
+    }
+
+    private static <T> T guarded(Supplier<T> driverStartUp) {
         if (!NEEDED) {
             return driverStartUp.get();
         }

@@ -6,7 +6,6 @@ import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.trace.Timing;
 import java.util.List;
-import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -24,10 +23,13 @@ public record Route(
         boolean timed,
         boolean mayHideFailure) {
 
-    /** Makes one blocking call, and returns its timestamps if they are wanted. */
-    public @Nullable Timing run(Consumer<Enqueuer> blockingCall) {
-        Enqueuer enqueuer = new Enqueuer(driver, queue, List.of(), timed || mayHideFailure);
-        blockingCall.accept(enqueuer);
+    /** Returns the enqueuer for one blocking call, which {@link #end} must follow. */
+    public Enqueuer begin() {
+        return new Enqueuer(driver, queue, List.of(), timed || mayHideFailure);
+    }
+
+    /** Returns the call's timestamps, if they are wanted. */
+    public @Nullable Timing end(Enqueuer enqueuer) {
         if (!timed && !mayHideFailure) {
             return null;
         }
@@ -39,5 +41,12 @@ public record Route(
         } finally {
             driver.release(event);
         }
+    }
+
+    /** Stands in for a transfer of nothing. */
+    public @Nullable Timing nothing() {
+        Enqueuer enqueuer = begin();
+        enqueuer.marker();
+        return end(enqueuer);
     }
 }

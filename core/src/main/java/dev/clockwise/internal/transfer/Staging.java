@@ -1,72 +1,49 @@
 package dev.clockwise.internal.transfer;
 
-import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.driver.Driver;
-import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.internal.util.Failures;
-import dev.clockwise.trace.ResourceKind;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.ArrayDeque;
 import java.util.Deque;
-import java.util.List;
-import java.util.concurrent.ConcurrentLinkedDeque;
 import java.util.concurrent.Semaphore;
 import java.util.function.Supplier;
+import org.jspecify.annotations.Nullable;
 
-/** A bounded set of pinned slots of one size, each made when first needed and mapped until {@link #close}. */
+/** A bounded set of staging areas of one kind, each made when first needed and used by one transfer at a time. */
 final class Staging {
-    /** A slot, which one thread has to itself between {@link #take} and {@link #giveBack}. */
-    record Slot(Handle.Memory memory, ByteBuffer bytes, HostPointer pointer) {
-        ByteBuffer first(long count) {
-            return bytes.slice(0, (int) count).order(ByteOrder.nativeOrder());
+    /** An area; {@code pinned} is the buffer that it is a mapping of, unless it is ordinary direct memory. */
+    record Area(ByteBuffer bytes, HostPointer pointer, Handle.@Nullable Memory pinned) {
+        ByteBuffer part(long offset, long count) {
+            return bytes.slice((int) offset, (int) count).order(ByteOrder.nativeOrder());
         }
     }
 
-    private final Driver driver;
-    private final Handle.Context context;
-    private final Supplier<Handle.Queue> queue;
-    private final int slotBytes;
+    private final Supplier<Area> factory;
     private final Semaphore available;
-    private final Deque<Slot> idle = new ConcurrentLinkedDeque<>();
+    private final Deque<Area> idle = new ArrayDeque<>();
 
-    Staging(Driver driver, Handle.Context context, Supplier<Handle.Queue> queue, int slotBytes, int maxSlots) {
-        this.driver = driver;
-        this.context = context;
-        this.queue = queue;
-        this.slotBytes = slotBytes;
-        this.available = new Semaphore(maxSlots);
+    Staging(int most, Supplier<Area> factory) {
+        this.factory = factory;
+        this.available = new Semaphore(most);
     }
 
-    Slot take() {
+    Area take() {
         available.acquireUninterruptibly();
-        Slot slot = idle.pollLast();
-        return slot != null ? slot : Failures.orUndo(this::create, available::release);
+        Area area = poll();
+        return area != null ? area : Failures.orUndo(factory, available::release);
     }
 
-    void giveBack(Slot slot) {
-        idle.addLast(slot);
+    void giveBack(Area area) {
+        synchronized (this) {
+            idle.addLast(area);
+        }
         available.release();
     }
 
-    private Slot create() {
-        Handle.Memory memory = driver.memory().createPinned(context, ResourceKind.STAGING, slotBytes);
-        ByteBuffer bytes = Failures.orUndo(
-                () -> enqueuer().map(memory, Block.linear(1, 0, slotBytes), true), () -> driver.release(memory));
-        return new Slot(memory, bytes, HostPointer.to(bytes, 0));
-    }
-
-    private Enqueuer enqueuer() {
-        return new Enqueuer(driver, queue.get(), List.of(), false);
-    }
-
-    /** Frees the slots, none of which may be in use. */
-    void close(Failures failures) {
-        for (Slot slot = idle.poll(); slot != null; slot = idle.poll()) {
-            Slot closing = slot;
-            failures.attempt(() -> enqueuer().unmap(closing.memory, closing.bytes));
-            failures.attempt(() -> driver.release(closing.memory));
-        }
+    /** Removes an idle area. */
+    synchronized @Nullable Area poll() {
+        return idle.pollLast();
     }
 }

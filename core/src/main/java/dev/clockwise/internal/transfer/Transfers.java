@@ -1,15 +1,17 @@
 package dev.clockwise.internal.transfer;
 
 import dev.clockwise.internal.data.HostData;
+import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.ContextCalls;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
+import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.internal.util.Failures;
+import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Timing;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -17,105 +19,129 @@ import org.jspecify.annotations.Nullable;
  * Carries out blocking transfers, of any element type and shape, in one of three ways:
  *
  * <ul>
- *   <li>plain: the driver is given the user's memory. For an array that stops garbage collection, so it is done only when
- *       no kernel can be ahead;
- *   <li>staged: the data goes through a pinned slot, which also serves all data that needs converting;
- *   <li>pipelined: staged by several threads, so that their copies overlap the bus.
+ *   <li>plain: the driver is given the user's memory. For an array that stops garbage collection, so it is done only when no kernel
+ *       can be ahead;
+ *   <li>staged: a little data goes through direct memory;
+ *   <li>{@linkplain Pipeline pipelined}: all other data that is not plain, and much data on a discrete GPU.
  * </ul>
  */
 public final class Transfers {
     /** From here on, pipelining beats the driver's own copy of unpinned memory. */
-    private static final long PIPELINE_BYTES = Long.getLong("cw.pipe", 8L << 20);
+    private static final long PIPELINE_BYTES = Long.getLong("cw.pipe", 6L << 20);
+    /** Up to here, one more copy costs less than JOCL's pinning of an array. */
+    private static final int TINY_BYTES = 16 << 10;
 
-    private static final int SMALL_SLOT_BYTES = 256 << 10;
-    private static final int LARGE_SLOT_BYTES = Integer.getInteger("cw.slot", 2 << 20);
-    private static final int MAX_SLOTS = 16;
-    private static final int MAX_THREADS = Integer.getInteger("cw.threads", 8);
+    private static final int SMALL_BYTES = 256 << 10;
+    private static final int MAX_SMALL_AREAS = 32;
+    private static final int MAX_RINGS = 4;
     /** Bounds how long one plain call keeps the garbage collector waiting. */
     private static final long PLAIN_CHUNK_BYTES = 64L << 20;
 
     private final Driver driver;
     private final Handle.Context context;
     private final DeviceSpec device;
-    private final Staging smallSlots;
-    private final Staging largeSlots;
-    private final CopyThreads threads = new CopyThreads(
-            Math.max(2, Math.min(MAX_THREADS, Runtime.getRuntime().availableProcessors())) - 1);
+    private final Staging smallAreas = new Staging(MAX_SMALL_AREAS, this::newSmallArea);
+    private final Staging rings = new Staging(MAX_RINGS, () -> newPinned(Pipeline.SLOTS * Pipeline.SLOT_BYTES));
+    private final CopyThreads threads = new CopyThreads();
     private Handle.@Nullable Queue mappingQueue;
 
     public Transfers(Driver driver, Handle.Context context, DeviceSpec device) {
         this.driver = driver;
         this.context = context;
         this.device = device;
-        this.smallSlots = new Staging(driver, context, this::mappingQueue, SMALL_SLOT_BYTES, MAX_SLOTS);
-        this.largeSlots = new Staging(driver, context, this::mappingQueue, LARGE_SLOT_BYTES, MAX_SLOTS);
     }
 
-    /** Returns whether a transfer this large is pipelined on the device. */
+    /** Returns whether a transfer this large is pipelined on the device, wherever its data is. */
     public static boolean isPipelined(DeviceSpec device, long bytes) {
         return device.isDiscrete() && bytes >= PIPELINE_BYTES;
     }
 
     /** Returns whether staging costs less than first waiting for the queue to empty. */
     public static boolean isSmall(long bytes) {
-        return bytes <= SMALL_SLOT_BYTES;
+        return bytes <= SMALL_BYTES;
     }
 
     /** Returns once the data has arrived, with one timing for all chunks if the route asks for it. */
     public @Nullable Timing run(Route route, Transfer transfer) {
         HostData host = transfer.host();
-        boolean pipelined = isPipelined(route.device(), host.bytes());
-        boolean plain = !pipelined && host.isAddressable() && (host.isDirect() || route.deviceIdle());
-        List<Chunk> chunks = Chunk.split(transfer.block(), plain ? PLAIN_CHUNK_BYTES : LARGE_SLOT_BYTES);
-        @Nullable Timing[] timings = new Timing[chunks.size()];
-        if (pipelined) {
-            threads.forEach(chunks.size(), i -> timings[i] = staged(route, transfer, chunks.get(i)));
-        } else {
-            for (int i = 0; i < timings.length; i++) {
-                Chunk chunk = chunks.get(i);
-                timings[i] = plain
-                        ? move(route, transfer, chunk, host.pointer(chunk.hostOffset()))
-                        : staged(route, transfer, chunk);
-            }
+        long bytes = host.bytes();
+        if (bytes > TINY_BYTES
+                && !isPipelined(route.device(), bytes)
+                && host.isAddressable()
+                && (host.isDirect() || route.deviceIdle())) {
+            return plain(route, transfer);
         }
-        return route.timed() ? Arrays.stream(timings).reduce(Timing::span).orElseThrow() : null;
-    }
-
-    private @Nullable Timing staged(Route route, Transfer transfer, Chunk chunk) {
-        Staging slots = isSmall(transfer.host().bytes()) ? smallSlots : largeSlots;
-        Staging.Slot slot = slots.take();
+        Staging staging = isSmall(bytes) ? smallAreas : rings;
+        Staging.Area area = staging.take();
         try {
-            ByteBuffer bytes = slot.first(chunk.block().bytes());
-            if (transfer.toDevice()) {
-                transfer.host().copyTo(chunk.hostOffset(), bytes);
-            }
-            Timing timing = move(route, transfer, chunk, slot.pointer());
-            if (!transfer.toDevice()) {
-                transfer.host().copyFrom(chunk.hostOffset(), bytes);
-            }
-            return timing;
+            return isSmall(bytes) ? staged(route, transfer, area) : new Pipeline(route, transfer, area).run(threads);
         } finally {
-            slots.giveBack(slot);
+            staging.giveBack(area);
         }
     }
 
-    private static @Nullable Timing move(Route route, Transfer transfer, Chunk chunk, HostPointer pointer) {
-        return route.run(
-                enqueuer -> enqueuer.transfer(transfer.toDevice(), true, transfer.memory(), chunk.block(), pointer));
+    private static @Nullable Timing plain(Route route, Transfer transfer) {
+        Timing all = null;
+        for (Chunk chunk : Chunk.split(transfer.block(), PLAIN_CHUNK_BYTES)) {
+            Timing own = move(route, transfer, chunk.block(), transfer.host().pointer(chunk.hostOffset()));
+            all = all == null || own == null ? own : all.span(own);
+        }
+        return all;
     }
 
-    private synchronized Handle.Queue mappingQueue() {
+    private static @Nullable Timing staged(Route route, Transfer transfer, Staging.Area area) {
+        ByteBuffer bytes = area.part(0, transfer.block().bytes());
+        if (transfer.toDevice()) {
+            transfer.copy(0, bytes);
+        }
+        Timing timing = move(route, transfer, transfer.block(), area.pointer());
+        if (!transfer.toDevice()) {
+            transfer.copy(0, bytes);
+        }
+        return timing;
+    }
+
+    private static @Nullable Timing move(Route route, Transfer transfer, Block block, HostPointer pointer) {
+        Enqueuer enqueuer = route.begin();
+        enqueuer.transfer(transfer.toDevice(), true, transfer.memory(), block, pointer);
+        return route.end(enqueuer);
+    }
+
+    private Staging.Area newSmallArea() {
+        if (Boolean.getBoolean("cw.pinsmall")) {
+            return newPinned(SMALL_BYTES);
+        }
+        ByteBuffer bytes = ByteBuffer.allocateDirect(SMALL_BYTES);
+        return new Staging.Area(bytes, HostPointer.reusable(bytes), null);
+    }
+
+    private Staging.Area newPinned(int size) {
+        Handle.Memory memory = driver.memory().createPinned(context, ResourceKind.STAGING, size);
+        ByteBuffer bytes = Failures.orUndo(
+                () -> enqueuer().map(memory, Block.linear(1, 0, size), true), () -> driver.release(memory));
+        return new Staging.Area(bytes, HostPointer.reusable(bytes), memory);
+    }
+
+    private synchronized Enqueuer enqueuer() {
         if (mappingQueue == null) {
             mappingQueue = driver.contexts().createQueue(context, new ContextCalls.QueueFacts(device, true, false));
         }
-        return mappingQueue;
+        return new Enqueuer(driver, mappingQueue, List.of(), false);
     }
 
-    /** Ends the threads and frees the slots. No transfer may be running. */
+    /** Ends the threads and frees the staging memory. No transfer may be running. */
     public synchronized void close(Failures failures) {
         threads.close();
-        smallSlots.close(failures);
-        largeSlots.close(failures);
+        for (Staging staging : List.of(smallAreas, rings)) {
+            for (Staging.Area area = staging.poll(); area != null; area = staging.poll()) {
+                Handle.Memory memory = area.pinned();
+                ByteBuffer bytes = area.bytes();
+                if (memory != null) {
+                    failures.attempt(() -> enqueuer().unmap(memory, bytes));
+                    failures.attempt(() -> driver.release(memory));
+                }
+            }
+        }
         Handle.Queue queue = mappingQueue;
         if (queue != null) {
             failures.attempt(() -> driver.contexts().finish(queue));

@@ -23,6 +23,7 @@ record Procedure(long budgetNanos, double precision, double margin, LongSupplier
     private static final double LEAST_SHARE = 0.25;
 
     /** The outcome of a race; {@code speedups[a][b]} is that of b over a. */
+    @SuppressWarnings("ArrayRecordComponent") // never compared
     record Race(Estimate[][] speedups, List<Integer> fastestFirst, Measurement.Stop stop) {}
 
     Measurement.Stop measure(Series series) {

@@ -19,7 +19,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
@@ -83,7 +82,7 @@ public final class ProfileDocument {
     }
 
     private static Table commands(List<CommandStats> rows) {
-        Map<CommandStats, Stats> times = new IdentityHashMap<>();
+        IdentityHashMap<CommandStats, Stats> times = new IdentityHashMap<>();
         Function<CommandStats, Stats> all = row -> times.computeIfAbsent(row, CommandStats::execution);
         return byCommand("Commands", rows)
                 .column("device", TEXT, CommandStats::device)

@@ -20,6 +20,9 @@ final class DeviceClock {
     /** So many disagreeing commands in a row mean that the clock was set. */
     private static final int STEP_AFTER = 3;
 
+    /** The typical error is taken from the first so many commands, and then from one in so many. */
+    private static final int ERRORS_KEPT = 64;
+
     private static final long SKEW_NANOS = 20_000;
     private static final long PRECISE_NANOS = 20_000;
 
@@ -55,6 +58,7 @@ final class DeviceClock {
     private @Nullable Offset current;
     private @Nullable Offset anchor;
     private int disagreements;
+    private long accepted;
 
     DeviceClock(long resolutionNanos) {
         this.resolution = resolutionNanos;
@@ -92,7 +96,9 @@ final class DeviceClock {
         if (anchor == null || (anchor.error() > PRECISE_NANOS && current.error() < anchor.error() / 2)) {
             anchor = current;
         }
-        errors.add(current.error());
+        if (accepted++ < ERRORS_KEPT || accepted % ERRORS_KEPT == 0) {
+            errors.add(current.error());
+        }
         return current;
     }
 

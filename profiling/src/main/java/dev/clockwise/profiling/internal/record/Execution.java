@@ -3,7 +3,7 @@ package dev.clockwise.profiling.internal.record;
 import dev.clockwise.profiling.model.Spent;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.Timing;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -38,7 +38,7 @@ final class Execution {
 
     /** Tightens each command's offset by those that came after it, which it could not know of when it arrived. */
     static void refine(List<Execution> inOrderOfArrival) {
-        Map<Places.Site, DeviceClock.Offset> later = new IdentityHashMap<>();
+        Map<Places.Site, DeviceClock.Offset> later = new HashMap<>();
         for (int i = inOrderOfArrival.size() - 1; i >= 0; i--) {
             Execution execution = inOrderOfArrival.get(i);
             DeviceClock.Offset known = later.get(execution.row.queue.device);

@@ -1,7 +1,6 @@
 package dev.clockwise.profiling.internal.record;
 
 import java.util.HashMap;
-import java.util.IdentityHashMap;
 import java.util.Map;
 
 /** Sums that come from laying commands and waits side by side. A report adds the newest of those to a copy. */
@@ -17,8 +16,7 @@ final class Totals {
     private final Map<Object, Map<Object, long[]>> sums = new HashMap<>();
 
     void add(Object what, Object owner, long nanos) {
-        sums.computeIfAbsent(what, key -> new IdentityHashMap<>()).computeIfAbsent(owner, key -> new long[1])[0] +=
-                nanos;
+        sums.computeIfAbsent(what, key -> new HashMap<>()).computeIfAbsent(owner, key -> new long[1])[0] += nanos;
     }
 
     long get(Object what, Object owner) {

@@ -6,9 +6,9 @@
     <artifactId>clockwise-parent</artifactId>
     <version>0.1.0-SNAPSHOT</version>
   </parent>
-  <artifactId>clockwise-testing</artifactId>
-  <name>Clockwise test support</name>
-  <description>What the tests of several modules share. Not published.</description>
+  <artifactId>clockwise-support</artifactId>
+  <name>Clockwise support</name>
+  <description>What tests, samples and benchmarks share. Not published.</description>
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
   </properties>

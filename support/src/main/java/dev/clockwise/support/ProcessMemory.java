@@ -1,4 +1,4 @@
-package dev.clockwise.samples;
+package dev.clockwise.support;
 
 import java.io.IOException;
 import java.nio.file.Files;

@@ -1,4 +1,4 @@
-package dev.clockwise.testing;
+package dev.clockwise.support;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.TimeUnit;
 
-/** Runs a main class in a JVM of its own, for what cannot be tested inside one: crashes, signals, exit and start-up. */
+/** Runs a main class in a JVM of its own, on the same class path and device. */
 public final class ForkedJvm {
     private static final Duration PATIENCE = Duration.ofMinutes(15);
 
@@ -28,6 +28,12 @@ public final class ForkedJvm {
                 throw new AssertionError("The JVM exited with " + exitCode + ":\n" + output);
             }
             return output;
+        }
+
+        /** Returns the last line of a successful run. */
+        public String lastLine() {
+            String text = successfulOutput().strip();
+            return text.substring(text.lastIndexOf('\n') + 1);
         }
     }
 
@@ -79,6 +85,7 @@ public final class ForkedJvm {
     public Running start(String... arguments) throws IOException {
         List<String> command = new ArrayList<>();
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
+        command.add("-Dclockwise.device=" + System.getProperty("clockwise.device", ""));
         command.addAll(options);
         command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
         command.addAll(List.of(arguments));

@@ -1,0 +1,70 @@
+package dev.clockwise.internal.run;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.error.ClException;
+import dev.clockwise.error.OutOfDeviceMemoryException;
+import dev.clockwise.internal.transfer.Route;
+import dev.clockwise.trace.Timing;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/** Carries out a command that takes a host thread, once its turn has come. */
+final class HostRun {
+    private HostRun() {}
+
+    /** Ends the ticket, unless it throws the command's own failure. */
+    static void run(Lane lane, Ticket ticket, @Nullable ClException inherited) {
+        Order order = requireNonNull(ticket.order);
+        Operation.OnHost operation = (Operation.OnHost) order.operation;
+        boolean queuesBehind = lane.endsInOrder() && operation.canQueueBehind();
+        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(lane, order, queuesBehind);
+        if (obstacle != null) {
+            lane.fail(ticket, obstacle, false);
+            return;
+        }
+        NativeQueue queue = lane.queue;
+        long ahead = queue.issued();
+        boolean deviceIdle = queue.isIdle() && queue.device.busyQueues().get() == 0;
+        boolean timed = lane.keepsTimestamps() && ticket.needsTiming();
+        ticket.issueStart = ticket.clock();
+        Timing timing = retrying(
+                lane,
+                operation,
+                new Route(lane.engine.driver, queue.handle, queue.device, deviceIdle, timed, lane.isShared()));
+        ticket.issueEnd = ticket.clock();
+        ticket.contents = ticket.isObserved() ? operation.contents() : 0;
+        if (queuesBehind) {
+            lane.settleThrough(ahead, null);
+        }
+        // The driver reports success for a read behind a failed command.
+        obstacle = lane.setback.ahead(operation, ahead + 1);
+        if (obstacle != null) {
+            lane.fail(ticket, obstacle, false);
+        } else {
+            ticket.succeed(timing);
+        }
+    }
+
+    private static @Nullable ClException awaitPrerequisites(Lane lane, Order order, boolean queuesBehind) {
+        List<Ticket> prerequisites = lane.issuer.prerequisites(order);
+        for (int i = 0; i < prerequisites.size(); i++) {
+            prerequisites.get(i).join();
+        }
+        if (!queuesBehind && lane.waitsForAll(order.operation)) {
+            lane.drain();
+        }
+        return lane.issuer.obstacle(order.operation, prerequisites);
+    }
+
+    private static @Nullable Timing retrying(Lane lane, Operation.OnHost operation, Route route) {
+        try {
+            return lane.engine.<@Nullable Timing>unlocked(() -> operation.run(route));
+        } catch (ClException e) {
+            if (e instanceof OutOfDeviceMemoryException && lane.engine.pool.empty()) {
+                return retrying(lane, operation, route);
+            }
+            throw lane.lateFailure(e);
+        }
+    }
+}

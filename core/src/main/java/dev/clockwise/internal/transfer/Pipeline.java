@@ -1,0 +1,130 @@
+package dev.clockwise.internal.transfer;
+
+import dev.clockwise.internal.driver.Enqueuer;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.util.Failures;
+import dev.clockwise.trace.Timing;
+import java.util.ArrayDeque;
+import java.util.Deque;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One large transfer through a ring of pinned slots. The caller makes all driver calls and keeps the bus busy, while other threads
+ * fill or empty the slots around the ones in flight.
+ */
+final class Pipeline {
+    static final int SLOT_BYTES = Integer.getInteger("cw.slot", 4 << 20);
+    static final int SLOTS = 6;
+    /** With fewer chunks in flight, the bus would idle while the caller makes its calls. */
+    private static final int IN_FLIGHT = 3;
+
+    private static final int SMALLEST_CHUNK_BYTES = Integer.getInteger("cw.least", 2 << 20);
+    private static final int CHUNKS_WANTED = 8;
+
+    private final Route route;
+    private final Transfer transfer;
+    private final Staging.Area ring;
+    private final List<Chunk> chunks;
+    private final RingCopier copier;
+    private final Deque<Handle.Event> inFlight = new ArrayDeque<>();
+    private @Nullable Timing timing;
+
+    Pipeline(Route route, Transfer transfer, Staging.Area ring) {
+        this.route = route;
+        this.transfer = transfer;
+        this.ring = ring;
+        // The first chunk's copy overlaps nothing, so a shorter transfer has smaller chunks.
+        long chunkBytes = Math.max(
+                SMALLEST_CHUNK_BYTES, Math.min(SLOT_BYTES, transfer.block().bytes() / CHUNKS_WANTED));
+        this.chunks = Chunk.split(transfer.block(), chunkBytes);
+        this.copier = new RingCopier(transfer, chunks, ring);
+    }
+
+    static long slotOffset(int chunk) {
+        return (long) (chunk % SLOTS) * SLOT_BYTES;
+    }
+
+    /** Returns the timing of all chunks together, if the route asks for it. */
+    @Nullable
+    Timing run(CopyThreads threads) {
+        try {
+            copier.open(transfer.toDevice() ? SLOTS : 0);
+            if (chunks.size() > 1) {
+                threads.offer(copier);
+            }
+            if (transfer.toDevice()) {
+                write();
+            } else {
+                read();
+            }
+            return timing;
+        } finally {
+            copier.stop();
+            abandon();
+        }
+    }
+
+    private void write() {
+        for (int chunk = 0; chunk < chunks.size(); chunk++) {
+            copier.complete(chunk);
+            enqueue(chunk);
+            if (inFlight.size() == IN_FLIGHT) {
+                awaitOldest();
+                copier.open(chunk + 1 - inFlight.size() + SLOTS);
+            }
+        }
+        while (!inFlight.isEmpty()) {
+            awaitOldest();
+        }
+    }
+
+    private void read() {
+        int enqueued = 0;
+        for (int chunk = 0; chunk < chunks.size(); chunk++) {
+            for (; enqueued < chunks.size() && inFlight.size() < IN_FLIGHT; enqueued++) {
+                if (enqueued >= SLOTS) {
+                    copier.complete(enqueued - SLOTS);
+                }
+                enqueue(enqueued);
+            }
+            awaitOldest();
+            copier.open(chunk + 1);
+        }
+        for (int chunk = Math.max(0, chunks.size() - SLOTS); chunk < chunks.size(); chunk++) {
+            copier.complete(chunk);
+        }
+    }
+
+    private void enqueue(int chunk) {
+        Enqueuer enqueuer = new Enqueuer(route.driver(), route.queue(), List.of(), true);
+        enqueuer.transfer(
+                transfer.toDevice(),
+                false,
+                transfer.memory(),
+                chunks.get(chunk).block(),
+                ring.pointer().plus(slotOffset(chunk)));
+        inFlight.add(enqueuer.takeEvent());
+        route.driver().contexts().flush(route.queue());
+    }
+
+    private void awaitOldest() {
+        Handle.Event event = inFlight.getFirst();
+        route.driver().events().await(event);
+        if (route.timed()) {
+            Timing own = route.driver().events().timing(event);
+            timing = timing == null ? own : timing.span(own);
+        }
+        route.driver().release(inFlight.removeFirst());
+    }
+
+    /** After a failure the ring must not go to another transfer while the driver is still at it. */
+    private void abandon() {
+        // The failure that led here is the one to report.
+        Failures secondary = new Failures();
+        for (Handle.Event event : inFlight) {
+            secondary.attempt(() -> route.driver().events().await(event));
+            secondary.attempt(() -> route.driver().release(event));
+        }
+    }
+}

@@ -1,0 +1,101 @@
+package dev.clockwise.internal.transfer;
+
+import dev.clockwise.internal.util.Failures;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import java.util.concurrent.atomic.AtomicIntegerArray;
+import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** Copies a transfer's chunks between the host data and their slots of a ring, in pieces that any number of threads share. */
+final class RingCopier implements Runnable {
+    private static final int PIECE_BYTES = Integer.getInteger("cw.piece", 256 << 10);
+    /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
+    private static final long SPIN_NANOS = 300_000;
+
+    private static final long NAP_NANOS = 50_000;
+
+    private final Transfer transfer;
+    private final List<Chunk> chunks;
+    private final Staging.Area ring;
+    private final int pieceBytes;
+    private final int piecesPerChunk;
+    private final AtomicInteger nextPiece = new AtomicInteger();
+    private final AtomicIntegerArray copied;
+    private final AtomicInteger copying = new AtomicInteger();
+    private volatile int openChunks;
+    private volatile boolean stopped;
+    private volatile @Nullable Throwable failure;
+
+    RingCopier(Transfer transfer, List<Chunk> chunks, Staging.Area ring) {
+        this.transfer = transfer;
+        this.chunks = chunks;
+        this.ring = ring;
+        int element = transfer.block().elementBytes();
+        this.pieceBytes = Math.max(1, PIECE_BYTES / element) * element;
+        // No chunk is larger than the first.
+        this.piecesPerChunk = (int) ((chunks.get(0).block().bytes() + pieceBytes - 1) / pieceBytes);
+        this.copied = new AtomicIntegerArray(chunks.size());
+    }
+
+    /** Lets the first {@code count} chunks be copied. */
+    void open(int count) {
+        openChunks = Math.min(count, chunks.size());
+    }
+
+    /** Helps until every piece has been taken. */
+    @Override
+    public void run() {
+        copyUntil(() -> stopped || nextPiece.get() == chunks.size() * piecesPerChunk, chunks.size());
+    }
+
+    /** Returns once an open chunk has been copied, helping with that one meanwhile. */
+    void complete(int chunk) {
+        copyUntil(() -> stopped || copied.get(chunk) == piecesPerChunk, chunk + 1);
+        Throwable thrown = failure;
+        if (thrown != null) {
+            throw Failures.unchecked(thrown);
+        }
+    }
+
+    /** Returns once no thread will touch the ring or the host data again. */
+    void stop() {
+        stopped = true;
+        copyUntil(() -> copying.get() == 0, 0);
+    }
+
+    private void copyUntil(BooleanSupplier done, int chunkLimit) {
+        long idleSince = System.nanoTime();
+        while (!done.getAsBoolean()) {
+            int piece = nextPiece.get();
+            if (piece < Math.min(chunkLimit, openChunks) * piecesPerChunk) {
+                if (nextPiece.compareAndSet(piece, piece + 1)) {
+                    copy(piece / piecesPerChunk, (long) (piece % piecesPerChunk) * pieceBytes);
+                    idleSince = System.nanoTime();
+                }
+            } else if (System.nanoTime() - idleSince < SPIN_NANOS) {
+                Thread.onSpinWait();
+            } else {
+                LockSupport.parkNanos(NAP_NANOS);
+            }
+        }
+    }
+
+    private void copy(int index, long offset) {
+        Chunk chunk = chunks.get(index);
+        long bytes = Math.min(pieceBytes, chunk.block().bytes() - offset);
+        copying.incrementAndGet();
+        try {
+            if (bytes > 0 && !stopped) {
+                transfer.copy(chunk.hostOffset() + offset, ring.part(Pipeline.slotOffset(index) + offset, bytes));
+            }
+            copied.incrementAndGet(index);
+        } catch (RuntimeException | Error e) {
+            failure = e;
+            stopped = true;
+        } finally {
+            copying.decrementAndGet();
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** What tests, samples and benchmarks share. */
+@NullMarked
+package dev.clockwise.support;
+
+import org.jspecify.annotations.NullMarked;
