@@ -143,9 +143,8 @@ public final class Context implements AutoCloseable {
         try {
             return engine.building(() -> new Program(this, unit.name(), compiler.build(unit)));
         } finally {
-            if (start != 0) {
-                engine.observers().fingerprintedSpan(Activity.BUILD, unit.name(), start, unit::fingerprint);
-            }
+            engine.observers()
+                    .spanOf(Activity.BUILD, unit.name(), start, start == 0 ? null : unit.contents(engine.salt()));
         }
     }
 

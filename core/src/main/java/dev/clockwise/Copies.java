@@ -39,6 +39,12 @@ final class Copies {
                 return "their shapes or formats differ";
             }
         }
+        if (source.memory == target.memory
+                && from.bytes() > 0
+                && !sameGrid(from, to)
+                && (from.form() == Block.Form.RECTANGLE || to.form() == Block.Form.RECTANGLE)) {
+            return "OpenCL copies a rectangle within one buffer only to a rectangle of the same grid. Copy through a scratch buffer";
+        }
         return from.bytes() > 0 && overlap(source, target) ? "they overlap. Copy through a scratch buffer" : null;
     }
 
@@ -48,18 +54,20 @@ final class Copies {
         }
         Block a = source.block;
         Block b = target.block;
-        boolean sameGrid = source.memory == target.memory
-                && a.form() == b.form()
-                && a.elementBytes() == b.elementBytes()
-                && a.rowLength() == b.rowLength()
-                && a.sliceLength() == b.sliceLength();
-        if (sameGrid) {
+        if (source.memory == target.memory && sameGrid(a, b)) {
             return IntStream.range(0, 3)
                     .allMatch(d -> Math.abs(a.origin().get(d) - b.origin().get(d))
                             < a.size().get(d));
         }
         long shift = source.memory.offset() - target.memory.offset();
         return shift + a.firstByte() < b.endByte() && b.firstByte() < shift + a.endByte();
+    }
+
+    private static boolean sameGrid(Block a, Block b) {
+        return a.form() == b.form()
+                && a.elementBytes() == b.elementBytes()
+                && a.rowLength() == b.rowLength()
+                && a.sliceLength() == b.sliceLength();
     }
 
     /** A range that is copied to or from a rectangle becomes a packed rectangle, counted in bytes. */

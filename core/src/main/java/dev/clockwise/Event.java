@@ -45,7 +45,7 @@ public sealed class Event implements AutoCloseable permits UserEvent {
      * on a pool of the context's and may call Clockwise. Cancelling it leaves the command alone.
      */
     public final CompletableFuture<Event> future() {
-        return ticket.future().thenApply(done -> this);
+        return ticket.future(this);
     }
 
     /** Does nothing: it neither waits nor cancels, and {@link #timing()} still works. */

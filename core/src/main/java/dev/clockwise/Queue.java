@@ -15,7 +15,7 @@ import java.time.Duration;
  * goes on, and holds back a host that is {@value #MAX_LIVE_EVENTS} of them ahead.
  *
  * <p>When a command fails, so does all that depends on it, which on an in-order queue is all that follows. The next {@link
- * #finish}, read, write or map throws the failure, and the queue is then usable again.
+ * #finish}, read, write or map throws the failure, and the queue is then usable again. Where threads share a queue, each that lost a command gets the failure.
  */
 public final class Queue implements AutoCloseable {
     /** The most native events that one queue keeps at a time. */
@@ -131,7 +131,7 @@ public final class Queue implements AutoCloseable {
         return new HostBuffer<>(mapping, region.type, 0, region.bytes(), writable);
     }
 
-    /** Finishes the queue and, unless it is the context's default, releases it. Closing twice is harmless. */
+    /** Finishes the queue and, unless it is the context's default, releases it. It does not wait for an open {@link UserEvent}: what that holds still runs once it is completed. Closing twice is harmless. */
     @Override
     public void close() {
         if (isDefault) {

@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 
@@ -118,6 +119,24 @@ class ArgumentTest extends DeviceTest {
         Buffer<int[]> values = cl.buffer(new int[] {1});
         assertThat(queue.enqueue(kernel.with(values, values, 2).over(1)).read(values))
                 .containsExactly(3);
+    }
+
+    @Test
+    void resolvesEveryTypedefWhateverElseTheSourceHolds() {
+        String others = IntStream.range(0, 10)
+                .mapToObj(i -> "typedef int T%d; kernel void a%d(T%d v) {}".formatted(i, i, i))
+                .collect(Collectors.joining("\n"));
+        Source source = Source.of(others + """
+                struct opaque;
+                typedef float real;
+                typedef signed char tiny;
+                kernel void k(global struct opaque* unused, real v, tiny w, global float* out) { *out = v + w; }""");
+        Buffer<double[]> out = cl.buffer(Type.DOUBLE, 1);
+        queue.enqueue(cl.build(source.define("float", "double"))
+                .kernel("k")
+                .with(Argument.NULL_BUFFER, 1.5f, -3, out)
+                .over(1));
+        assertThat(queue.read(out)).containsExactly(-1.5);
     }
 
     @Test

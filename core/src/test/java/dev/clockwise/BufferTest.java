@@ -7,6 +7,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
+import java.io.IOException;
 import java.nio.ByteBuffer;
 import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
@@ -174,6 +175,7 @@ class BufferTest extends DeviceTest {
                 () -> queue.read(values.region(Box.of(0, Long.MAX_VALUE, 1, 2), 2)),
                 () -> queue.enqueue(values.fill(0.5)),
                 () -> queue.enqueue(values.copyTo(values)),
+                () -> queue.enqueue(values.region(Box.of(0, 0, 1, 1), 2).copyTo(values.range(3, 1))),
                 () -> queue.enqueue(values.copyTo(cl.buffer(Type.INT, 5))),
                 () -> values.splitBy(1, Double.NaN));
         assertThat(mistakes)
@@ -226,6 +228,32 @@ class BufferTest extends DeviceTest {
         assertThat(cl.resources().handles(ResourceKind.BUFFER))
                 .as("result, the busy kernel's, and one scratch")
                 .isEqualTo(3);
+    }
+
+    @Test
+    void scratchMemoryCarriesNoFailureToItsNextBorrower() {
+        UserEvent failed = cl.userEvent();
+        failed.fail(new IOException("cancelled"));
+        Launch busy = busyFor(Duration.ofMillis(50));
+        try (Buffer<int[]> first = cl.scratch(Type.INT, 1)) {
+            queue.enqueue(busy).enqueue(first.fill(1)).enqueue(Command.marker().after(failed));
+        }
+        Buffer<int[]> second = cl.scratch(Type.INT, 1);
+        assertThat(cl.newQueue().write(second, new int[] {2}).read(second)).containsExactly(2);
+    }
+
+    @Test
+    void scratchInALoopOnAnOutOfOrderQueueWaitsForOneBorrowerEach() {
+        Queue free = cl.newOutOfOrderQueue(cl.device());
+        Event busy = queue.submit(busyFor(Duration.ofMillis(100)));
+        Recorder recorder = Recorder.on(cl);
+        for (int i = 0; i < 200; i++) {
+            try (Buffer<int[]> temporary = cl.scratch(Type.INT, 1)) {
+                free.enqueue(temporary.fill(i).after(busy));
+            }
+        }
+        assertThat(free.read(cl.scratch(Type.INT, 1))).containsExactly(199);
+        assertThat(recorder.count(ClCall.GET_EVENT_INFO)).isLessThan(5000);
     }
 
     @Test

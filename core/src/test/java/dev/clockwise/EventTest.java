@@ -166,6 +166,76 @@ class EventTest extends DeviceTest {
     }
 
     @Test
+    void aContinuationHoldsUpNoOtherFutureOrContext() {
+        try (Context other = Context.create()) {
+            UserEvent gate = cl.userEvent();
+            Event first = queue.submit(Command.marker().after(gate));
+            Event dependent = other.queue().submit(Command.marker().after(first));
+            CompletableFuture<Event> earlier = first.future();
+            CompletableFuture<Void> waits =
+                    first.future().thenRun(dependent::await).thenRun(earlier::join);
+            gate.complete();
+            assertThat(waits).succeedsWithin(Duration.ofSeconds(30));
+        }
+    }
+
+    @Test
+    void closingWaitsForAnotherContextWhateverUserEventsThatHas() {
+        int[] result = new int[1];
+        cl.userEvent();
+        try (Context other = Context.create()) {
+            Buffer<int[]> there = other.buffer(new int[] {4});
+            Event slow = queue.enqueue(busyFor(Duration.ofMillis(100)))
+                    .submit(cl.buffer(Type.INT, 1).download(new int[1]));
+            other.queue().enqueue(there.download(result).after(slow));
+        }
+        assertThat(result).containsExactly(4);
+    }
+
+    @Test
+    void closingAQueueLeavesWhatAUserEventHoldsToRunLater() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        UserEvent gate = cl.userEvent();
+        Event held;
+        try (Queue other = cl.newQueue()) {
+            held = other.submit(add(1, values).after(gate));
+        }
+        gate.complete();
+        held.await();
+        assertThat(queue.read(values)).containsExactly(1);
+    }
+
+    @Test
+    void eachThreadThatLostACommandHearsOfIt() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        UserEvent failed = cl.userEvent();
+        failed.fail(new IOException("cancelled"));
+        queue.enqueue(values.fill(2).after(failed));
+        assertThat(CompletableFuture.runAsync(queue::finish)).failsWithin(Duration.ofSeconds(30));
+        assertThatExceptionOfType(ClException.class)
+                .isThrownBy(() -> queue.read(values))
+                .withMessageContaining("cancelled");
+        assertThat(queue.read(values)).containsExactly(0);
+    }
+
+    @Test
+    void aHostIsHeldBackBehindAnArrayTransferToo() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch launch = add(1, values);
+        Event upload = queue.enqueue(busyFor(Duration.ofMillis(500))).submit(values.upload(new int[1]));
+        IntStream.rangeClosed(0, Queue.MAX_LIVE_EVENTS).forEach(i -> queue.enqueue(launch));
+        assertThat(upload.isDone()).isTrue();
+    }
+
+    @Test
+    void pollingForTheEndPilesUpNoEvents() throws InterruptedException {
+        queue.enqueue(busyFor(Duration.ofMillis(100)));
+        while (!queue.finish(Duration.ZERO)) {
+            assertThat(cl.resources().handles(ResourceKind.EVENT)).isLessThan(2);
+        }
+    }
+
+    @Test
     void aContinuationMayCloseTheContext() {
         CompletableFuture<Void> closed = queue.submit(busyFor(SOON)).future().thenRun(cl::close);
         assertThat(closed).succeedsWithin(Duration.ofSeconds(30));

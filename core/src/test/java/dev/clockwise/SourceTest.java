@@ -127,6 +127,26 @@ class SourceTest extends DeviceTest {
     }
 
     @Test
+    void guardsRepeatedAroundIncludesStaySmallToo() throws IOException {
+        StringBuilder earlier = new StringBuilder();
+        for (int i = 0; i < 40; i++) {
+            write("h" + i + ".h", "#ifndef H%d\n#define H%d %d\n%s#endif".formatted(i, i, i, earlier));
+            earlier.append("#ifndef H%d\n#include \"h%d.h\"\n#endif\n".formatted(i, i));
+        }
+        assertThat(valueOf(Source.file(write("main.cl", "#include \"h39.h\"\n" + EMIT))
+                        .define("VALUE", "H7")))
+                .isEqualTo(7);
+    }
+
+    @Test
+    void aLinkedFileFindsWhatIsBesideTheLink() throws IOException {
+        Path link = write("here/v.h", "#define VALUE 9").resolveSibling("main.cl");
+        assertThat(valueOf(
+                        Source.file(Files.createSymbolicLink(link, write("store/k.cl", "#include \"v.h\"\n" + EMIT)))))
+                .isEqualTo(9);
+    }
+
+    @Test
     void aHeaderComesAgainAfterItsGuardIsUndefined() throws IOException {
         write("t.h", "#ifndef T\n#define T\nconstant int NAME = 4;\n#endif");
         Path main = write(

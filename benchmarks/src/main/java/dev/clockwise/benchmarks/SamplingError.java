@@ -45,6 +45,9 @@ final class SamplingError implements Runnable {
             workloads.put("every 16th takes 30 µs", i -> i % 16 == 0 ? medium : light);
             workloads.put("every 128th takes 500 µs, under its own name", i -> i % 128 == 0 ? heavyByName : light);
             workloads.put("every 128th takes 500 µs, same name and range", i -> i % 128 == 0 ? heavy : light);
+            workloads.put(
+                    "the same, among 100 other argument values",
+                    i -> i % 128 == 0 ? heavy : light.with("rounds", i % 100));
             workloads.put("5,000 short, then 5,000 of 30 µs, in turn", i -> i / 5000 % 2 == 0 ? light : medium);
             Bench.print("On %s%n%n| workload | timed | error of the total |%n|---|---:|---:|", cl.device());
             workloads.forEach((name, workload) -> compare(cl, name, workload));

@@ -8,6 +8,7 @@ import org.jspecify.annotations.Nullable;
  * @param name its label, or else the kernel's name or a word such as {@code read}
  * @param kernel the kernel's name, for a launch
  * @param shape the range, for a launch
+ * @param scalars a hash of a launch's scalar arguments, which often decide how long it takes; otherwise 0
  * @param bytes how many it moves; 0 for a launch
  */
 public record CommandInfo(
@@ -15,4 +16,5 @@ public record CommandInfo(
         String name,
         @Nullable String kernel,
         @Nullable LaunchShape shape,
+        long scalars,
         long bytes) {}

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
  * @param first whether this was the first launch of its kernel with this shape on this device
  * @param failed whether it failed, or was dropped because something before it had
  * @param hostDriven whether a host thread was at work on it from {@code issueStart} to {@code issueEnd}
- * @param contents for a transfer of unpinned memory, a hash of a few of its elements; otherwise 0
+ * @param contents the data of a read or write of unpinned memory
  * @param timing null if it failed or its queue keeps no timestamps
  */
 public record CommandRecord(
@@ -25,5 +25,5 @@ public record CommandRecord(
         boolean first,
         boolean failed,
         boolean hostDriven,
-        long contents,
+        @Nullable Contents contents,
         @Nullable Timing timing) {}

@@ -1,5 +1,7 @@
 package dev.clockwise.trace;
 
+import org.jspecify.annotations.Nullable;
+
 /**
  * Observes a context. Its methods are called from any thread, often with the context locked, so they must be quick and
  * thread-safe and must not call the context. What they throw is logged and dropped.
@@ -25,6 +27,12 @@ public interface Listener {
 
     /** Called on the application's thread as it leaves Clockwise, after the records of the driver calls it made. */
     default void spanEnded(Span span) {}
+
+    /** Called on the application's thread as it begins a span in which it may block. */
+    default void waitBegan(Activity activity, @Nullable QueueInfo queue, long start) {}
+
+    /** Called as the context begins to close, before it finishes its queues and releases what is left. */
+    default void contextCloses() {}
 
     /** Called on the thread that made the driver call. */
     default void callReturned(CallRecord record) {}

@@ -7,7 +7,12 @@ import org.jspecify.annotations.Nullable;
  *
  * @param subject the command's name, the source's name, or what was made or waited for
  * @param queue the queue that the call used or waited for, if any
- * @param fingerprint for a build, equal whenever source and options are; for a buffer made from host data, as {@link CommandRecord#contents}; otherwise 0
+ * @param contents the source of a build, or the data that a buffer was made from
  */
 public record Span(
-        Activity activity, String subject, @Nullable QueueInfo queue, long start, long end, long fingerprint) {}
+        Activity activity,
+        String subject,
+        @Nullable QueueInfo queue,
+        long start,
+        long end,
+        @Nullable Contents contents) {}

@@ -18,6 +18,7 @@ import dev.clockwise.Type;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Finding.Kind;
 import dev.clockwise.trace.DeviceType;
+import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
@@ -68,6 +69,18 @@ class FindingsTest extends Workbench {
                     queue.finish().read(values);
                 },
                 () -> times(30, () -> queue.enqueue(work).finish()),
+                () -> {
+                    times(30, () -> queue.enqueue(work));
+                    queue.read(values);
+                },
+                () -> {
+                    List<Buffer<int[]>> loaded = new ArrayList<>();
+                    times(25, () -> {
+                        loaded.add(cl.buffer(Type.INT, 10));
+                        queue.enqueue(work).finish();
+                    });
+                    loaded.forEach(Buffer::close);
+                },
                 () -> times(30, () -> {
                     try (Buffer<int[]> temporary = cl.scratch(Type.INT, 1000)) {
                         queue.enqueue(temporary.fill(0)).enqueue(work).finish();
@@ -87,7 +100,7 @@ class FindingsTest extends Workbench {
                         () -> cl.build(Source.of("kernel void k(global int* v) { v[get_global_id(0)] += N; }")
                                 .define("N", (int) System.nanoTime())
                                 .uncached()))
-                .limit(cl.device().type().isGpu() ? 12 : 1)
+                .limit(cl.device().type().isGpu() ? 60 : 1)
                 .map(program -> program.kernel("k").with(values).over(64))
                 .toList();
         List<Consumer<List<Launch>>> programs = List.of(
@@ -208,6 +221,12 @@ class FindingsTest extends Workbench {
         lacks(
                 Kind.HOST_ROUND_TRIP,
                 () -> times(10, () -> {
+                    queue.read(source, data)[12_345]++;
+                    queue.write(target, data);
+                }));
+        lacks(
+                Kind.HOST_ROUND_TRIP,
+                () -> times(10, () -> {
                     queue.read(source, data);
                     for (int i = 0; i < data.length; i++) {
                         data[i]++;
@@ -226,6 +245,8 @@ class FindingsTest extends Workbench {
         has(
                 Kind.LOW_PARALLELISM,
                 () -> queue.enqueue(oneGroup).enqueue(oneGroup).finish());
+        has(Kind.LOW_PARALLELISM, () -> IntStream.range(0, 5)
+                .forEach(i -> queue.enqueue(oneItem.named("step " + i)).finish()));
         lacks(Kind.LOW_PARALLELISM, () -> queue.enqueue(spread).finish());
     }
 
@@ -312,6 +333,11 @@ class FindingsTest extends Workbench {
                 Kind.REPEATED_BUILD,
                 () -> times(3, () -> cl.build(Source.of(KERNELS).define("N", 1).uncached())
                         .close()));
+        try (Context other = Context.create();
+                Profiler both = Profiler.attach(cl, other)) {
+            Stream.of(cl, other).forEach(context -> context.build(source.uncached()));
+            assertThat(both.report().findings()).isEmpty();
+        }
         lacks(Kind.REPEATED_BUILD, () -> IntStream.range(0, 3)
                 .forEach(i -> cl.build(source.define("N", i).uncached()).close()));
     }
@@ -323,6 +349,11 @@ class FindingsTest extends Workbench {
                 Kind.RESOURCE_GROWTH,
                 () -> times(200, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1)))
                         .finish()));
+        has(Kind.RESOURCE_GROWTH, () -> {
+            Stream.generate(() -> cl.buffer(Type.INT, 1)).limit(100).toList().forEach(Buffer::close);
+            times(90, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1000)))
+                    .finish());
+        });
         has(
                 Kind.RESOURCE_GROWTH,
                 () -> times(30, () -> cl.newQueue().enqueue(tiny).finish()));

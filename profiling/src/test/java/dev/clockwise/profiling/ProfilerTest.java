@@ -125,6 +125,23 @@ class ProfilerTest extends Workbench {
     }
 
     @Test
+    void aWaitThatIsStillGoingOnIsNotTheUsersCode() {
+        UserEvent gate = cl.userEvent();
+        try (Profiler profiler = Profiler.attach(cl)) {
+            CompletableFuture<Report> meanwhile = CompletableFuture.supplyAsync(() -> {
+                idle(300);
+                return profiler.report();
+            });
+            CompletableFuture<Void> opened = meanwhile.thenRun(gate::complete);
+            gate.await();
+            opened.join();
+            ThreadAccount main = meanwhile.join().threads().get(0);
+            assertThat(main.time(Spent.UNEXPLAINED)).isGreaterThan(main.time(Spent.USER_CODE));
+            assertThat(main.wall()).isEqualTo(meanwhile.join().wallTime());
+        }
+    }
+
+    @Test
     void theAccountAndBusyTimeCoverAllOfALongRun() {
         Launch launch = add(cl.buffer(Type.INT, 1));
         try (Profiler profiler = Profiler.options().timelineLimit(100).attach(cl)) {

@@ -7,6 +7,7 @@ import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.Timing;
 import java.util.List;
@@ -85,6 +86,28 @@ class RecordedTimingsTest {
         script.run(KERNEL, Script.queue(2, 2), 18 * MS, 10 * MS, slack, t -> t);
         assertThat(script.report(30 * MS).overlaps()).hasSize(2).allSatisfy(overlap -> assertThat(overlap.nanos())
                 .isBetween(least, most));
+    }
+
+    @Test
+    void aLongCommandThatIsCollectedLateStillOverlapsTheShortOnesBesideIt() {
+        for (long i = 0; i < 100_000; i++) {
+            script.run(KERNEL, queue, MS + i * 10_000, 8000, 100, t -> t);
+        }
+        script.run(Script.kernel("long"), Script.queue(2, 1), 101 * MS, 900 * MS, 100, t -> t);
+        Report report = script.report(1100 * MS);
+        assertThat(report.devices().get(0).busyNanos()).isCloseTo(980 * MS, within(5 * MS));
+        assertThat(report.overlaps().get(0).nanos()).isBetween(700 * MS, 720 * MS);
+    }
+
+    @Test
+    void aRareLaunchWithOtherArgumentsIsNotLostToSampling() {
+        Script sampled = new Script(true);
+        CommandInfo heavy = new CommandInfo(CommandKind.KERNEL, "k", "k", KERNEL.shape(), 1, 0);
+        for (long i = 1; i <= 20_000; i++) {
+            sampled.run(
+                    i % 1000 == 0 ? heavy : KERNEL, queue, i * 10 * MS, i % 1000 == 0 ? 7 * MS : 1000, 1000, t -> t);
+        }
+        assertThat(sampled.report(200_100 * MS).command("k").totalNanos()).isEqualTo(20 * 7 * MS + 19_980 * 1000);
     }
 
     @ParameterizedTest

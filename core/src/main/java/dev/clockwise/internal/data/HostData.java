@@ -4,10 +4,6 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.internal.driver.HostPointer;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.util.HashSet;
-import java.util.Set;
-import java.util.zip.CRC32C;
 
 /**
  * The host's side of a transfer. Offsets are in bytes and fall on element boundaries; a chunk is a whole buffer in
@@ -36,26 +32,6 @@ public sealed interface HostData permits NioData, RecordData, SwappedStructData,
     void copyTo(long offset, ByteBuffer chunk);
 
     void copyFrom(long offset, ByteBuffer chunk);
-
-    /** Hashes a few evenly spaced places, which is enough to tell data that comes back unchanged. */
-    default long fingerprint(int elementBytes) {
-        // A unit that every element type but a struct divides, so that the same bytes hash alike under any of them.
-        int unit = 128 % elementBytes == 0 ? 128 : elementBytes;
-        long units = bytes() / unit;
-        ByteBuffer sample =
-                ByteBuffer.allocate(units == 0 ? (int) bytes() : unit).order(ByteOrder.nativeOrder());
-        CRC32C hash = new CRC32C();
-        long samples = Math.max(1, Math.min(16, units));
-        Set<Integer> different = new HashSet<>();
-        for (long i = 0; i < samples; i++) {
-            copyTo(i * (units - 1) / Math.max(1, samples - 1) * unit, sample);
-            hash.update(sample.array());
-            different.add(sample.hashCode());
-        }
-        // Zeros look like any other zeros, so uniform data matches only in the very same array.
-        long identity = different.size() == 1 ? System.identityHashCode(owner()) : 0;
-        return (hash.getValue() << Integer.SIZE) + 31 * bytes() + identity;
-    }
 
     /** Checks and wraps an array or an NIO buffer, of which the part from position to limit counts. */
     static HostData of(Layout layout, Object data, boolean willBeWritten) {

@@ -119,7 +119,7 @@ public final class Discovery {
     }
 
     private static boolean isEmpty(Driver driver, ClCall call, IntSupplier count) {
-        int code = driver.attempt(call, 1, count);
+        int code = driver.attempt(call, count);
         if (code != CL.CL_SUCCESS && code != NO_PLATFORM && code != CL.CL_DEVICE_NOT_FOUND) {
             throw Codes.exception(call.toString(), code);
         }

@@ -69,7 +69,7 @@ public final class Driver {
         return handle;
     }
 
-    private void count(Handle<?> handle, int sign) {
+    void count(Handle<?> handle, int sign) {
         ledger.add(handle, sign);
         Listener observer = listener;
         if (observer != null && handle.kind != ResourceKind.EVENT) {
@@ -77,20 +77,32 @@ public final class Driver {
         }
     }
 
-    /** Makes {@code count} calls of one function and returns the code. */
-    int attempt(ClCall call, int count, IntSupplier body) {
-        Listener observer = callListener;
-        if (observer == null) {
-            return gate.pass(call, body);
-        }
-        long start = System.nanoTime();
-        int code = gate.pass(call, body);
-        observer.callReturned(new CallRecord(call, start, System.nanoTime(), count));
+    /** Makes a call and returns its code. */
+    int attempt(ClCall call, IntSupplier body) {
+        long start = clock();
+        int code = pass(call, body);
+        report(call, start, 1);
         return code;
     }
 
+    /** Makes a call that the caller times together with others. */
+    int pass(ClCall call, IntSupplier body) {
+        return gate.pass(call, body);
+    }
+
+    long clock() {
+        return callListener == null ? 0 : System.nanoTime();
+    }
+
+    void report(ClCall call, long start, int count) {
+        Listener observer = callListener;
+        if (observer != null && start != 0 && count > 0) {
+            observer.callReturned(new CallRecord(call, start, System.nanoTime(), count));
+        }
+    }
+
     void call(ClCall call, IntSupplier body) {
-        int code = attempt(call, 1, body);
+        int code = attempt(call, body);
         if (code != CL.CL_SUCCESS) {
             throw Codes.exception(call.toString(), code);
         }

@@ -1,22 +1,17 @@
 package dev.clockwise.internal.driver;
 
-import dev.clockwise.error.BuildException;
 import dev.clockwise.trace.ClCall;
 import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.regex.Pattern;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
 
 /** Makes, builds and reads programs. */
 public final class ProgramCalls {
-    /** NVIDIA's compiler says this of every kernel. */
-    private static final Pattern NOISE = Pattern.compile("(?m)^.*is a kernel, so overriding noinline attribute.*\\R?");
-
     private final Driver driver;
 
     ProgramCalls(Driver driver) {
@@ -39,20 +34,14 @@ public final class ProgramCalls {
                 code -> CL.clCreateProgramWithBinary(context.raw, 1, devices, lengths, binaries, new int[1], code))));
     }
 
-    /** Builds for every device of the context. */
-    public void build(Handle.Program program, List<DeviceSpec> devices, String name, String options) {
+    /** Builds for every device of the context. Returns 0, or the code with which the compiler refused the source or the options. */
+    public int build(Handle.Program program, String options) {
         int code = driver.attempt(
-                ClCall.BUILD_PROGRAM, 1, () -> CL.clBuildProgram(program.raw, 0, null, options, null, null));
-        if (code == CL.CL_INVALID_BUILD_OPTIONS) {
-            throw new BuildException(
-                    code, "The compiler refused the options of " + name + ": " + options, log(program, devices));
+                ClCall.BUILD_PROGRAM, () -> CL.clBuildProgram(program.raw, 0, null, options, null, null));
+        if (code != CL.CL_SUCCESS && code != CL.CL_BUILD_PROGRAM_FAILURE && code != CL.CL_INVALID_BUILD_OPTIONS) {
+            throw Codes.exception(ClCall.BUILD_PROGRAM.toString(), code);
         }
-        if (code == CL.CL_BUILD_PROGRAM_FAILURE) {
-            throw new BuildException(code, "Could not build " + name + ":", log(program, devices));
-        }
-        if (code != CL.CL_SUCCESS) {
-            throw Codes.exception(ClCall.BUILD_PROGRAM + " of " + name, code);
-        }
+        return code;
     }
 
     /** Returns what the compilers said. */
@@ -62,7 +51,7 @@ public final class ProgramCalls {
             Query.Getter getter = (p, n, v, r) -> CL.clGetProgramBuildInfo(program.raw, device.raw(), p, n, v, r);
             logs.add(new Query(driver, ClCall.GET_BUILD_INFO, getter).text(CL.CL_PROGRAM_BUILD_LOG));
         }
-        return NOISE.matcher(String.join("\n", logs)).replaceAll("").strip();
+        return String.join("\n", logs).strip();
     }
 
     public List<String> kernelNames(Handle.Program program) {

@@ -37,6 +37,14 @@ public final class Call {
         }
     }
 
+    long scalarHash() {
+        long hash = 0;
+        for (Value value : values) {
+            hash = 1_000_003 * hash + (value instanceof Value.Bits scalar ? scalar.bits() : 0);
+        }
+        return hash;
+    }
+
     public Call with(int index, Value value) {
         Value[] changed = values.clone();
         changed[index] = value;

@@ -2,8 +2,6 @@ package dev.clockwise.internal.launch;
 
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.KernelCalls;
-import dev.clockwise.trace.CommandInfo;
-import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.Extent;
 import dev.clockwise.trace.LaunchShape;
 import org.jspecify.annotations.Nullable;
@@ -15,7 +13,6 @@ public final class Geometry {
     final long[] global;
     final long @Nullable [] group;
     final long @Nullable [] offset;
-    final CommandInfo info;
 
     private final Grid grid;
     // The last device on which it was found to fit, and the local memory that the kernel leaves there. Guarded by the
@@ -32,7 +29,6 @@ public final class Geometry {
         Extent start = grid.offset();
         this.group = groupSize == null ? null : grid.toArray(groupSize);
         this.offset = start == null ? null : grid.toArray(start);
-        this.info = new CommandInfo(CommandKind.KERNEL, kernel.name(), kernel.name(), shape, 0);
     }
 
     public Grid grid() {

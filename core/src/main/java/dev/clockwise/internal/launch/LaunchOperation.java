@@ -35,9 +35,7 @@ public final class LaunchOperation implements Operation.OnDevice {
 
     @Override
     public CommandInfo describe(String name) {
-        return name.equals(defaultName())
-                ? geometry.info
-                : new CommandInfo(CommandKind.KERNEL, name, defaultName(), geometry.shape, 0);
+        return new CommandInfo(CommandKind.KERNEL, name, defaultName(), geometry.shape, call.scalarHash(), 0);
     }
 
     @Override

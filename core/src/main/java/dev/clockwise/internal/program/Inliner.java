@@ -9,6 +9,7 @@ import java.util.Collections;
 import java.util.Deque;
 import java.util.HashMap;
 import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -35,8 +36,11 @@ final class Inliner {
     private final Map<String, SourceFile> definers = new HashMap<>();
     private final Set<String> unreliableGuards = new HashSet<>();
     // For each open conditional branch, the guarded files that are certain to have been compiled within it.
-    private final Deque<Set<SourceFile>> branches = new ArrayDeque<>(List.of(new HashSet<>()));
-    private boolean complete = true;
+    private final Deque<Branch> branches = new ArrayDeque<>(List.of(new Branch("", new HashSet<>())));
+    private final Set<SourceFile> leftToCompiler = new LinkedHashSet<>();
+
+    /** A conditional branch, with the macro that it tests if it is an {@code #ifndef}. */
+    private record Branch(String unlessDefined, Set<SourceFile> compiled) {}
 
     Inliner(Recipe recipe, StringBuilder out) {
         this.recipe = recipe;
@@ -44,15 +48,15 @@ final class Inliner {
         unreliableGuards.addAll(recipe.defines().keySet());
     }
 
-    /** Appends the source, and returns whether the compiler will need no other file. */
-    boolean run() {
+    /** Appends the source, and returns the files that have an include which only the compiler can follow. */
+    Set<SourceFile> run() {
         SourceFile root = recipe.root();
         inline(
                 root,
                 header(root)
                         .orElseThrow(() -> new IllegalArgumentException("There is no "
                                 + (root instanceof SourceFile.Resource ? "resource " : "file ") + root.name())));
-        return complete;
+        return leftToCompiler;
     }
 
     private Optional<Header> header(SourceFile file) {
@@ -73,7 +77,7 @@ final class Inliner {
         stack.add(file);
         boolean reliable = hasReliableGuard(file, header);
         if (reliable) {
-            branches.getLast().add(file);
+            branches.getLast().compiled.add(file);
         }
         if (header.pragmaOnce()) {
             emit("#ifndef " + header.guard() + "\n#define " + header.guard());
@@ -104,7 +108,7 @@ final class Inliner {
                 branches.removeLast();
             }
             if ((Header.opensBranch(line) || Header.switchesBranch(line)) && ++depth > 0) {
-                branches.addLast(new HashSet<>());
+                branches.addLast(new Branch(line.directive().equals("ifndef") ? line.operand() : "", new HashSet<>()));
             }
             if (endsBranch && shifted) {
                 // The #line after an include counts for nothing in a branch that the compiler skips.
@@ -146,7 +150,7 @@ final class Inliner {
                     + recipe.includeDirectories());
         } else {
             // A macro, or a header of the driver's own.
-            complete = false;
+            leftToCompiler.add(from);
             emit(line.text());
         }
     }
@@ -169,7 +173,16 @@ final class Inliner {
     private void follow(SourceFile file) {
         Header header = header(file).orElseThrow();
         // Leaving out what is certain to be empty keeps headers that all include each other from growing exponentially.
-        if (hasReliableGuard(file, header) && branches.stream().anyMatch(compiled -> compiled.contains(file))) {
+        if (hasReliableGuard(file, header) && branches.stream().anyMatch(branch -> branch.compiled.contains(file))) {
+            return;
+        }
+        if (branches.size() > 1
+                && hasReliableGuard(file, header)
+                && branches.getLast().unlessDefined.equals(header.guard())) {
+            // A guard that is repeated around the include is no real branch either.
+            Branch repeated = branches.removeLast();
+            inline(file, header);
+            branches.addLast(repeated);
             return;
         }
         // A file gets a second turn, in which a guard of any form can switch it off.

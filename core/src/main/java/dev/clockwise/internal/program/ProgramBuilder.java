@@ -1,5 +1,6 @@
 package dev.clockwise.internal.program;
 
+import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
@@ -66,7 +67,7 @@ public final class ProgramBuilder {
     private Built fromEntry(Unit unit, CacheEntry entry) {
         Handle.Program program = driver.programs().fromBinary(context, devices.get(0), entry.binary);
         try {
-            driver.programs().build(program, devices, unit.name(), unit.options());
+            build(program, unit);
         } catch (ClException e) {
             driver.release(program);
             throw e;
@@ -86,11 +87,22 @@ public final class ProgramBuilder {
         Handle.Program program = driver.programs().fromSource(context, unit.text());
         return Failures.orUndo(
                 () -> {
-                    driver.programs().build(program, devices, unit.name(), unit.options());
-                    return new Built(
-                            program, signatures(program), driver.programs().log(program, devices));
+                    build(program, unit);
+                    return new Built(program, signatures(program), log(program, unit));
                 },
                 () -> driver.release(program));
+    }
+
+    private void build(Handle.Program program, Unit unit) {
+        int code = driver.programs().build(program, unit.options());
+        if (code != 0) {
+            throw new BuildException(
+                    code, "Could not build " + unit.name() + " with " + unit.options() + ":", log(program, unit));
+        }
+    }
+
+    private String log(Handle.Program program, Unit unit) {
+        return BuildLog.inUsersTerms(driver.programs().log(program, devices), unit);
     }
 
     private Map<String, List<Param>> signatures(Handle.Program program) {

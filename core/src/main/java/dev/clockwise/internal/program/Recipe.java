@@ -3,6 +3,7 @@ package dev.clockwise.internal.program;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.TreeMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
@@ -68,10 +69,11 @@ public record Recipe(
         // Lines of source rather than -D options, which each driver splits and unquotes in its own way.
         defines.forEach((name, value) ->
                 text.append("#define ").append(name).append(' ').append(value).append('\n'));
-        boolean complete = new Inliner(this, text).run();
+        Set<SourceFile> unresolved = new Inliner(this, text).run();
+        boolean complete = unresolved.isEmpty();
         String allOptions = compilerOptions();
         if (!complete) {
-            allOptions += searchPath();
+            allOptions += searchPath(unresolved);
         }
         boolean cacheable = cached
                 && complete
@@ -83,9 +85,10 @@ public record Recipe(
     }
 
     /** Tells the compiler where to look for the includes that were left to it. */
-    private String searchPath() {
-        Stream<Path> beside = Stream.ofNullable(
-                root instanceof SourceFile.Disk file ? file.path().getParent() : null);
+    private String searchPath(Set<SourceFile> including) {
+        Stream<Path> beside = including.stream()
+                .flatMap(file -> Stream.ofNullable(
+                        file instanceof SourceFile.Disk disk ? disk.path().getParent() : null));
         return Stream.concat(beside, includeDirectories.stream())
                 .map(folder -> folder.toAbsolutePath().toString())
                 .filter(folder -> !folder.contains("\""))

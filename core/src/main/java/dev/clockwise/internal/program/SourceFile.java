@@ -57,21 +57,34 @@ public sealed interface SourceFile {
         }
     }
 
-    /** A file of any file system. */
-    record Disk(Path path) implements SourceFile {
-        public Disk {
-            path = path.toAbsolutePath();
+    /** A file of any file system. Its includes are beside the path as written, even where that is a link. */
+    record Disk(Path path, Path real) implements SourceFile {
+        public Disk(Path path) {
+            this(path.toAbsolutePath(), realPath(path));
+        }
+
+        private static Path realPath(Path path) {
             try {
-                // One name for each file, however it is reached, is what makes "#pragma once" and cycles show.
-                path = path.toRealPath();
+                return path.toRealPath();
             } catch (IOException e) {
-                path = path.normalize();
+                return path.toAbsolutePath().normalize();
             }
+        }
+
+        // One identity for each file, however it is reached, is what makes "#pragma once" and cycles show.
+        @Override
+        public boolean equals(@Nullable Object other) {
+            return other instanceof Disk file && real.equals(file.real);
+        }
+
+        @Override
+        public int hashCode() {
+            return real.hashCode();
         }
 
         @Override
         public String name() {
-            return path.toString();
+            return path.normalize().toString();
         }
 
         @Override

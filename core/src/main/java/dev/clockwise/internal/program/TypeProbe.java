@@ -26,7 +26,6 @@ import org.slf4j.LoggerFactory;
 final class TypeProbe {
     private static final Logger LOG = LoggerFactory.getLogger(TypeProbe.class);
     private static final String PREFIX = "clockwise_probe_";
-    private static final int MAX_SINGLE_RETRIES = 8;
     // Each answer is two digits of this base in the first two dimensions, plus one because a size cannot be 0.
     // Some compilers refuse a group of more than 256.
     private static final int BASE = 16;
@@ -59,14 +58,25 @@ final class TypeProbe {
                 .flatMap(param -> Stream.ofNullable(param.unresolved()))
                 .distinct()
                 .toList();
-        // One incomplete type fails the whole build, and should not take the others with it.
-        if (!types.isEmpty() && !ask(types) && types.size() > 1) {
-            types.stream().limit(MAX_SINGLE_RETRIES).forEach(type -> ask(List.of(type)));
+        if (!types.isEmpty() && !ask(types) && ask(List.of("int"))) {
+            askInHalves(types);
         }
         Map<String, List<Param>> resolved = new LinkedHashMap<>();
         kernels.forEach((name, params) ->
                 resolved.put(name, params.stream().map(this::resolved).toList()));
         return resolved;
+    }
+
+    /** One incomplete type fails a whole build, and should not take the others with it. */
+    private void askInHalves(List<String> refused) {
+        int middle = refused.size() / 2;
+        for (List<String> half : middle == 0
+                ? List.<List<String>>of()
+                : List.of(refused.subList(0, middle), refused.subList(middle, refused.size()))) {
+            if (!ask(half)) {
+                askInHalves(half);
+            }
+        }
     }
 
     private Param resolved(Param param) {
@@ -83,6 +93,8 @@ final class TypeProbe {
 
     private boolean ask(List<String> types) {
         StringBuilder text = new StringBuilder(unit.text());
+        // A source may switch its precision with a macro named float.
+        BUILT_IN.forEach(type -> text.append("#undef ").append(type).append('\n'));
         for (int i = 0; i < types.size(); i++) {
             appendQuestions(text, PREFIX + i, types.get(i));
         }
@@ -110,6 +122,10 @@ final class TypeProbe {
     private void appendQuestions(StringBuilder text, String name, String type) {
         String same = "__builtin_types_compatible_p(" + type + ", ";
         StringBuilder code = new StringBuilder(same + "sampler_t) ? " + SAMPLER + " : ");
+        code.append(same)
+                .append("signed char) ? ")
+                .append(BUILT_IN.indexOf(new VectorLayout(Scalar.CHAR, 1)) + 1)
+                .append(" : ");
         for (int i = 0; i < BUILT_IN.size(); i++) {
             if (exists(BUILT_IN.get(i))) {
                 code.append(same)

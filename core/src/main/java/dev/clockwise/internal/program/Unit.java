@@ -2,6 +2,7 @@ package dev.clockwise.internal.program;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.clockwise.trace.Contents;
 import java.util.zip.CRC32C;
 
 /**
@@ -10,10 +11,25 @@ import java.util.zip.CRC32C;
  * @param cacheable whether text and options are all that the result depends on
  */
 public record Unit(String name, String text, String options, boolean cacheable) {
-    /** Returns a number that is equal for equal builds. */
-    public long fingerprint() {
-        CRC32C checksum = new CRC32C();
-        checksum.update(text.getBytes(UTF_8));
-        return checksum.getValue() << Integer.SIZE ^ Integer.toUnsignedLong(31 * text.hashCode() + options.hashCode());
+    /** Returns what identifies equal builds; {@code salt} keeps those of different contexts apart. */
+    public Contents contents(long salt) {
+        return new Contents() {
+            @Override
+            public long bytes() {
+                return text.length();
+            }
+
+            @Override
+            public long sample() {
+                return salt + 31L * text.hashCode() + options.hashCode();
+            }
+
+            @Override
+            public long checksum() {
+                CRC32C checksum = new CRC32C();
+                checksum.update(text.getBytes(UTF_8));
+                return (checksum.getValue() << Integer.SIZE) + sample();
+            }
+        };
     }
 }

@@ -2,6 +2,7 @@ package dev.clockwise.internal.run;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.OutOfDeviceMemoryException;
+import dev.clockwise.internal.data.HostContents;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.data.RepeatedData;
 import dev.clockwise.internal.driver.Block;
@@ -14,6 +15,7 @@ import dev.clockwise.internal.transfer.Transfers;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Units;
@@ -22,7 +24,6 @@ import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.Locale;
 import java.util.Map;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -61,7 +62,7 @@ public final class Allocator {
 
     public Memory copyOf(long access, int elementBytes, HostData data, Supplier<String> description) {
         long bytes = data.bytes();
-        return allocate(bytes, description, () -> data.fingerprint(elementBytes), () -> {
+        return allocate(bytes, description, new HostContents(data, elementBytes, engine.salt()), () -> {
             boolean pipelined = Transfers.isPipelined(device, bytes);
             if (!pipelined && data.isAddressable()) {
                 return buffer(access, bytes, data.pointer(0), description);
@@ -156,10 +157,10 @@ public final class Allocator {
     }
 
     private <T> T allocate(long bytes, Supplier<String> description, Supplier<T> attempt) {
-        return allocate(bytes, description, () -> 0, attempt);
+        return allocate(bytes, description, null, attempt);
     }
 
-    private <T> T allocate(long bytes, Supplier<String> description, LongSupplier contents, Supplier<T> attempt) {
+    private <T> T allocate(long bytes, Supplier<String> description, @Nullable Contents contents, Supplier<T> attempt) {
         if (bytes > maxBytes) {
             throw outOfMemory(description, bytes, null);
         }
@@ -175,7 +176,7 @@ public final class Allocator {
                 }
             }
         } finally {
-            engine.observers.fingerprintedSpan(Activity.ALLOCATE, "memory", start, contents);
+            engine.observers.spanOf(Activity.ALLOCATE, "memory", start, contents);
         }
     }
 

@@ -11,6 +11,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.locks.Condition;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -27,6 +28,10 @@ final class Backlog {
     private final Set<Ticket> frontier = new LinkedHashSet<>();
     private final Set<Entry> waitingOutside = new LinkedHashSet<>();
     private @Nullable Ticket barrier;
+    private int size;
+    /** How many commands are ready or running, and so will leave whatever the application does. */
+    private int moving;
+
     private boolean hasThread;
     private boolean ended;
 
@@ -52,6 +57,7 @@ final class Backlog {
             // Once it has failed, the other dependencies no longer matter; its place in the queue still does.
             if (!isReady && earlierCommands == 0 && (dependencies == 0 || failure != null)) {
                 isReady = true;
+                moving++;
                 waitingOutside.remove(this);
                 if (!callerRuns) {
                     schedule(this);
@@ -79,7 +85,7 @@ final class Backlog {
     void prepare(Order order) {
         for (int i = 0; i < order.after.size(); i++) {
             if (order.after.get(i).engine != engine) {
-                order.after.get(i).future();
+                order.after.get(i).relay();
             }
         }
     }
@@ -106,13 +112,39 @@ final class Backlog {
     @Nullable
     ClException awaitTurn(Ticket ticket) {
         if (frontier.isEmpty() && lane.info().inOrder()) {
-            ticket.holdResources();
+            moving++;
             takePlace(ticket, requireNonNull(ticket.order).operation);
             return null;
         }
         Entry entry = add(ticket, true);
         engine.awaitUntil(() -> entry.isReady);
         return entry.failure;
+    }
+
+    boolean isFull() {
+        return size >= InFlight.LIMIT && isSureToMove();
+    }
+
+    boolean isMoving() {
+        return moving > 0;
+    }
+
+    private boolean isSureToMove() {
+        return isMoving()
+                || (engine.userEvents.isEmpty()
+                        && engine.lanes.stream().noneMatch(other -> other.backlog.waitsOutside()));
+    }
+
+    /** Waits until no more than so many commands are held, unless they may be waiting for this very thread. */
+    void awaitAtMost(int count) {
+        if (size > count) {
+            engine.awaitUntil(() -> size <= count || !isSureToMove());
+        }
+    }
+
+    /** Waits until all that is still held is held by a user event. */
+    void awaitAllThatCanRun() {
+        engine.awaitUntil(() -> frontier.isEmpty() || engine.waitsForUser());
     }
 
     /** Waits until all that is held now has left the host. */
@@ -125,7 +157,6 @@ final class Backlog {
     private Entry add(Ticket ticket, boolean callerRuns) {
         Order order = requireNonNull(ticket.order);
         Entry entry = new Entry(ticket, callerRuns);
-        ticket.holdResources();
         for (Ticket earlier : predecessors(order.operation)) {
             entry.earlierCommands++;
             earlier.whenLeavingHost(() -> {
@@ -154,11 +185,17 @@ final class Backlog {
             frontier.clear();
         }
         frontier.add(ticket);
+        size++;
+        lane.hold();
+        ticket.holdResources();
         if (operation.ordering() == Operation.Ordering.BARRIER) {
             barrier = ticket;
         }
         ticket.whenLeavingHost(() -> {
             frontier.remove(ticket);
+            size--;
+            moving--;
+            lane.drop();
             if (barrier == ticket) {
                 barrier = null;
             }
@@ -179,7 +216,7 @@ final class Backlog {
             if (!entry.isReady) {
                 waitingOutside.add(entry);
             }
-            dependency.future().whenComplete((ticket, failure) -> engine.runLocked(resolved));
+            dependency.relay().thenRun(() -> engine.runLocked(resolved));
         } else if (dependency.hasLeftHost()) {
             resolved.run();
         } else {
@@ -193,15 +230,27 @@ final class Backlog {
         return dependency.engine != engine || (other != null && other.isShared() && !lane.isOrderedAfter(other));
     }
 
-    /** Fails the commands that another context's user events could hold for ever. */
-    void abandonWaitsForOtherContexts() {
+    /** Returns the unfinished events of other contexts that commands here wait for. */
+    Stream<Ticket> awaitedElsewhere() {
+        return waitingOutside.stream()
+                .flatMap(Backlog::dependencies)
+                .filter(other -> other.engine != engine && !other.isDone());
+    }
+
+    /** Fails the commands that wait for any of these. */
+    void abandon(Set<Ticket> hopeless) {
         for (Entry entry : List.copyOf(waitingOutside)) {
-            if (requireNonNull(entry.ticket.order).after.stream()
-                    .anyMatch(other -> !other.isDone() && !other.hasLeftHost() && !other.engine.userEvents.isEmpty())) {
-                entry.heard(new ClException(Codes.DEPENDENCY_FAILED, "its context was closed while it waited", null));
+            if (dependencies(entry).anyMatch(hopeless::contains)) {
+                entry.heard(new ClException(
+                        Codes.DEPENDENCY_FAILED,
+                        "its context was closed while it waited for another's user event",
+                        null));
             }
         }
-        engine.signal();
+    }
+
+    private static Stream<Ticket> dependencies(Entry entry) {
+        return requireNonNull(entry.ticket.order).after.stream();
     }
 
     private void schedule(Entry entry) {
@@ -218,9 +267,7 @@ final class Backlog {
         while (!ended) {
             Entry entry = ready.poll();
             if (entry != null) {
-                lane.hold();
                 lane.startHeld(entry.ticket, entry.failure);
-                lane.drop();
             } else {
                 // Nobody else may be about to wait, and some drivers start nothing before a flush.
                 lane.flushQuietly();

@@ -20,9 +20,11 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
+import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -82,6 +84,11 @@ public final class Engine {
 
     public Observers observers() {
         return observers;
+    }
+
+    /** Returns a number by which hashes of this context's data differ from another's. */
+    public long salt() {
+        return System.identityHashCode(this);
     }
 
     public void requireOpen() {
@@ -255,6 +262,7 @@ public final class Engine {
                 awaitUntil(() -> closed);
             } else {
                 closing = true;
+                observers.contextCloses();
                 finishWork(failures);
                 releaseEverything(failures);
             }
@@ -267,16 +275,44 @@ public final class Engine {
 
     private void finishWork(Failures failures) {
         List.copyOf(userEvents).forEach(event -> event.failByUser("its context was closed", null));
-        lanes.forEach(lane -> lane.backlog.abandonWaitsForOtherContexts());
+        awaitOtherContexts();
         for (Lane lane : List.copyOf(lanes)) {
             failures.attempt(() -> finishForClose(lane));
         }
         awaitUntil(() -> callsOutsideLock == 0);
     }
 
+    /** Returns whether nothing that is held can move until the application completes a user event. */
+    boolean waitsForUser() {
+        return !userEvents.isEmpty()
+                && lanes.stream().noneMatch(lane -> lane.backlog.isMoving() || lane.backlog.waitsOutside());
+    }
+
+    /** Waits for the events of other contexts that commands here depend on, but not for their user events. */
+    private void awaitOtherContexts() {
+        while (true) {
+            List<Ticket> awaited = lanes.stream()
+                    .flatMap(lane -> lane.backlog.awaitedElsewhere())
+                    .distinct()
+                    .toList();
+            if (awaited.isEmpty()) {
+                return;
+            }
+            Set<Ticket> hopeless = unlocked(() -> {
+                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
+                return awaited.stream()
+                        .filter(other -> other.engine.locked(
+                                () -> !other.hasLeftHost() && (other.lane == null || other.engine.waitsForUser())))
+                        .collect(Collectors.toSet());
+            });
+            lanes.forEach(lane -> lane.backlog.abandon(hopeless));
+            signal();
+        }
+    }
+
     private static void finishForClose(Lane lane) {
         try {
-            lane.finishAndThrow();
+            lane.finishAndThrow(false);
         } catch (ClException e) {
             // Whoever failed a user event, or closed the context over an open one, knows already.
             if (e.code() != Codes.DEPENDENCY_FAILED) {

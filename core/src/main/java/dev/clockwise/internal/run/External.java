@@ -17,6 +17,6 @@ public final class External implements Operation {
 
     @Override
     public CommandInfo describe(String name) {
-        return new CommandInfo(CommandKind.EXTERNAL, name, null, null, 0);
+        return new CommandInfo(CommandKind.EXTERNAL, name, null, null, 0, 0);
     }
 }

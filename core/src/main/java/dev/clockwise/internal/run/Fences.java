@@ -21,6 +21,8 @@ final class Fences {
         final Lane lane;
         final boolean mustSucceed;
         long sequence;
+        /** Whether a use has been put behind it, and so stands for it. */
+        boolean covered;
         // Made only when another queue needs it, since an event costs more than a launch.
         @Nullable
         Ticket ticket;
@@ -76,7 +78,7 @@ final class Fences {
             if (!ordered && !fence.isPassed()) {
                 if (fence.ticket == null) {
                     fence.ticket = fence.lane.issuer.issueNow(Marker.MARKER, false);
-                } else {
+                } else if (fence.lane.info().internal()) {
                     fence.lane.poll();
                 }
                 if (!fence.isPassed()) {
@@ -92,6 +94,9 @@ final class Fences {
             cleared = lane;
         }
         if (remembersUses) {
+            for (int i = 0; i < fences.size(); i++) {
+                fences.get(i).covered = true;
+            }
             for (Fence use : uses) {
                 if (use.lane == lane) {
                     use.sequence = sequence;
@@ -106,11 +111,8 @@ final class Fences {
     Fences handOver() {
         Fences next = new Fences(true);
         next.fences.addAll(uses);
-        // A use on the same in-order queue is behind the fence, and so stands for it.
         for (Fence fence : fences) {
-            if (!fence.isPassed()
-                    && uses.stream()
-                            .noneMatch(use -> use.lane.isOrderedAfter(fence.lane) && use.sequence >= fence.sequence)) {
+            if (!fence.covered && !fence.isPassed()) {
                 next.fences.add(fence);
             }
         }

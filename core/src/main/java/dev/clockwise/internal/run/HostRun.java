@@ -33,7 +33,7 @@ final class HostRun {
                 operation,
                 new Route(lane.engine.driver, queue.handle, queue.device, deviceIdle, timed, lane.isShared()));
         ticket.issueEnd = ticket.clock();
-        ticket.contents = ticket.isObserved() ? operation.contents() : 0;
+        ticket.contents = ticket.isObserved() ? operation.contents() : null;
         if (queuesBehind) {
             lane.settleThrough(ahead, null);
         }

@@ -1,5 +1,6 @@
 package dev.clockwise.internal.run;
 
+import dev.clockwise.internal.data.HostContents;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.transfer.Route;
@@ -7,6 +8,7 @@ import dev.clockwise.internal.transfer.Transfer;
 import dev.clockwise.internal.transfer.Transfers;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Timing;
 import org.jspecify.annotations.Nullable;
 
@@ -54,12 +56,12 @@ public final class HostTransfer implements Operation.OnHost {
 
     @Override
     public CommandInfo describe(String name) {
-        return new CommandInfo(kind, name, null, null, block.bytes());
+        return new CommandInfo(kind, name, null, null, 0, block.bytes());
     }
 
     @Override
-    public long contents() {
-        return kind == CommandKind.FILL ? 0 : host.fingerprint(block.elementBytes());
+    public @Nullable Contents contents() {
+        return kind == CommandKind.FILL ? null : new HostContents(host, block.elementBytes(), memory.engine.salt());
     }
 
     @Override

@@ -24,6 +24,7 @@ final class InFlight {
     private final Lane lane;
     private final Engine engine;
     private final List<Ticket> tickets = new ArrayList<>();
+    private final List<Handle.Event> retired = new ArrayList<>();
     private int nextCollection = BATCH;
     private int ceiling = LIMIT;
 
@@ -67,15 +68,31 @@ final class InFlight {
         } else {
             for (Ticket ticket : tickets) {
                 if (hasEnded(ticket)) {
-                    settle(ticket, null);
+                    settle(ticket, null, null);
                 }
             }
             tickets.removeIf(Ticket::isDone);
         }
-        noteSize();
+        endBatch();
     }
 
-    private void noteSize() {
+    /** Takes the event of a ticket that is done, to release with the rest of its batch. */
+    void retire(Handle.Event event) {
+        retired.add(event);
+    }
+
+    void releaseRetired() {
+        try {
+            engine.driver.events().release(retired);
+        } catch (ClException e) {
+            lane.setback.note(e, lane.queue.issued(), false);
+        } finally {
+            retired.clear();
+        }
+    }
+
+    private void endBatch() {
+        releaseRetired();
         nextCollection = tickets.size() + (lane.endsInOrder() ? BATCH : Math.max(BATCH, tickets.size()));
         if (tickets.size() < LIMIT) {
             ceiling = LIMIT;
@@ -129,8 +146,9 @@ final class InFlight {
         if (lane.endsInOrder()) {
             settleThrough(ticket.sequence, null);
         } else {
-            settle(ticket, null);
+            settle(ticket, null, null);
             tickets.remove(ticket);
+            endBatch();
         }
     }
 
@@ -138,17 +156,38 @@ final class InFlight {
     void settleThrough(long sequence, @Nullable ClException failure) {
         int count = 0;
         while (count < tickets.size() && tickets.get(count).sequence <= sequence) {
-            settle(tickets.get(count++), failure);
+            count++;
         }
-        tickets.subList(0, count).clear();
-        noteSize();
+        if (count == 0) {
+            return;
+        }
+        List<Ticket> ended = tickets.subList(0, count);
+        long now = System.nanoTime();
+        @Nullable Timing[] timings = failure == null && lane.endsInOrder() ? timings(ended) : new Timing[count];
+        for (int i = 0; i < count; i++) {
+            ended.get(i).observed = now;
+            settle(ended.get(i), timings[i], failure);
+        }
+        ended.clear();
+        endBatch();
+    }
+
+    private @Nullable Timing[] timings(List<Ticket> ended) {
+        List<Handle.Event> events = new ArrayList<>(ended.size());
+        for (int i = 0; i < ended.size(); i++) {
+            if (!ended.get(i).needsTiming()) {
+                return new Timing[ended.size()];
+            }
+            events.add(requireNonNull(ended.get(i).handle));
+        }
+        return engine.driver.events().timings(events);
     }
 
     private void settleFirst(int count) {
         settleThrough(tickets.get(count - 1).sequence, null);
     }
 
-    private void settle(Ticket ticket, @Nullable ClException queueFailure) {
+    private void settle(Ticket ticket, @Nullable Timing known, @Nullable ClException queueFailure) {
         Operation operation = requireNonNull(ticket.order).operation;
         ClException inherited = inheritedFailure(ticket, operation);
         ClException failure =
@@ -156,7 +195,7 @@ final class InFlight {
         Timing timing = null;
         if (failure == null) {
             try {
-                timing = result(ticket, operation);
+                timing = mended(known != null ? known : result(ticket), operation);
             } catch (ClException e) {
                 failure = lane.lateFailure(e);
             }
@@ -187,22 +226,22 @@ final class InFlight {
                 return dependency.failure();
             }
         }
-        return lane.setback.ahead(operation, ticket.sequence);
+        return ticket.independent ? null : lane.setback.ahead(operation, ticket.sequence);
     }
 
-    private @Nullable Timing result(Ticket ticket, Operation operation) {
+    private @Nullable Timing result(Ticket ticket) {
         Handle.Event event = requireNonNull(ticket.handle);
         boolean timed = lane.keepsTimestamps() && ticket.needsTiming();
         if (lane.isShared() || !timed) {
             // Returns at once, and is the only call that reports a failed command on every driver.
             engine.driver.events().await(event);
         }
-        if (!timed) {
-            return null;
-        }
-        Timing timing = engine.driver.events().timing(event);
-        // Intel's CPU runtime leaves the first timestamp of a marker at zero.
-        return timing.queued() == 0 && operation instanceof Marker
+        return timed ? engine.driver.events().timing(event) : null;
+    }
+
+    /** Intel's CPU runtime leaves the first timestamp of a marker at zero. */
+    private static @Nullable Timing mended(@Nullable Timing timing, Operation operation) {
+        return timing != null && timing.queued() == 0 && operation instanceof Marker
                 ? new Timing(timing.submitted(), timing.submitted(), timing.started(), timing.ended())
                 : timing;
     }

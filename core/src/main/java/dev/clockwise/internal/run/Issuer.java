@@ -50,6 +50,7 @@ final class Issuer {
         Order order = new Order(operation);
         Observer[] audience = announced ? engine.observers.announce(order, lane.info(), false) : Observers.NONE;
         Ticket ticket = new Ticket(lane, order, audience, true, false);
+        ticket.independent = true;
         try {
             issue(ticket, List.of());
         } catch (ClException e) {

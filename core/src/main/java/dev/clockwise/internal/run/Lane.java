@@ -33,6 +33,7 @@ public final class Lane extends Resource {
     private final QueueInfo info;
     private final boolean keepsTimestamps;
     private volatile boolean shared;
+    private @Nullable Ticket trailingMarker;
 
     private Lane(Engine engine, Handle.Queue handle, ContextCalls.QueueFacts facts, String name, boolean internal) {
         super(engine, null);
@@ -82,16 +83,9 @@ public final class Lane extends Resource {
     public Handle.Queue share() {
         return use(() -> {
             shared = true;
-            awaitBacklogIfItWillClear();
+            backlog.awaitAtMost(0);
             return queue.handle;
         });
-    }
-
-    /** The application's next call on the native queue would overtake a transfer that a host thread has yet to make. */
-    private void awaitBacklogIfItWillClear() {
-        if (engine.userEvents.isEmpty() && !backlog.waitsOutside()) {
-            backlog.awaitEmpty();
-        }
     }
 
     /** Enqueues a command, and returns its ticket if it has one, as it does when one is wanted. */
@@ -100,13 +94,16 @@ public final class Lane extends Resource {
         backlog.prepare(order);
         engine.lock();
         try {
-            if (inFlight.isFull()) {
+            if (inFlight.isFull() || backlog.isFull()) {
+                backlog.awaitAtMost(MAX_LIVE_EVENTS / 2);
                 inFlight.makeRoom();
                 start = engine.observers.span(Activity.THROTTLE, order.name, info, start);
             }
             Ticket ticket = accept(order, wantsTicket);
             if (shared) {
-                awaitBacklogIfItWillClear();
+                // The application's next call on the native queue would overtake a transfer that a host thread has yet
+                // to make.
+                backlog.awaitAtMost(0);
             }
             if (engine.debug) {
                 waitForDebugging(order);
@@ -120,6 +117,7 @@ public final class Lane extends Resource {
 
     private @Nullable Ticket accept(Order order, boolean wantsTicket) {
         admit(order.operation);
+        trailingMarker = null;
         boolean first = order.operation.claimFirst(queue.device);
         Observer[] audience = engine.observers.announce(order, info, first);
         if (!wantsTicket && audience.length == 0 && backlog.isEmpty() && issuer.issueUntracked(order)) {
@@ -172,7 +170,7 @@ public final class Lane extends Resource {
 
     /** Carries out a command on this thread, after all that was enqueued before it. */
     public void runBlocking(Order order) {
-        long start = info.internal() ? 0 : engine.observers.clock();
+        long start = info.internal() ? 0 : engine.observers.beginWait(Activity.TRANSFER, info);
         engine.lock();
         hold();
         try {
@@ -180,7 +178,7 @@ public final class Lane extends Resource {
             Ticket ticket = new Ticket(this, order, engine.observers.announce(order, info, false), false, false);
             ClException inherited = backlog.awaitTurn(ticket);
             try {
-                HostRun.run(this, ticket, inherited);
+                HostRun.run(this, ticket, inherited != null ? inherited : setback.owedToCaller());
             } catch (RuntimeException | Error e) {
                 ticket.fail(asFailure(e), true);
                 throw e;
@@ -215,8 +213,8 @@ public final class Lane extends Resource {
     }
 
     private void waitForDebugging(Order order) {
-        if (engine.userEvents.isEmpty() && !backlog.waitsOutside()) {
-            backlog.awaitEmpty();
+        backlog.awaitAtMost(0);
+        if (backlog.isEmpty()) {
             drain();
             ClException found = setback.peek();
             if (found != null && found.code() != Codes.DEPENDENCY_FAILED) {
@@ -238,16 +236,16 @@ public final class Lane extends Resource {
     }
 
     /** Waits for all commands, and throws the first failure that has not been thrown from this queue. */
-    public void finish(boolean mayBeClosed) {
-        long start = engine.observers.clock();
+    public void finish(boolean closing) {
+        long start = engine.observers.beginWait(Activity.WAIT, info);
         engine.lock();
         try {
-            if (!mayBeClosed) {
+            if (!closing) {
                 engine.requireOpen();
                 requireOpen();
             }
             if (!isClosed()) {
-                finishAndThrow();
+                finishAndThrow(closing);
             }
         } finally {
             engine.unlock();
@@ -257,7 +255,13 @@ public final class Lane extends Resource {
 
     /** Finishes, unless the time runs out first. */
     public boolean finish(Duration timeout) throws InterruptedException {
-        Ticket marker = requireNonNull(submit(new Order(Marker.MARKER), true));
+        // Unlike submit, this is not held back at the limit, and a caller who polls gets no further event.
+        Ticket marker = use(() -> {
+            if (trailingMarker == null || trailingMarker.isDone() || shared) {
+                trailingMarker = requireNonNull(accept(new Order(Marker.MARKER), true));
+            }
+            return trailingMarker;
+        });
         boolean done = marker.awaitQuietly(timeout);
         if (done) {
             engine.runLocked(this::throwFailure);
@@ -266,10 +270,15 @@ public final class Lane extends Resource {
         return done;
     }
 
-    void finishAndThrow() {
+    /** Closing leaves what a user event holds to run later: an exception may have skipped the code that completes it. */
+    void finishAndThrow(boolean closing) {
         hold();
         try {
-            backlog.awaitEmpty();
+            if (closing) {
+                backlog.awaitAllThatCanRun();
+            } else {
+                backlog.awaitEmpty();
+            }
             drain();
         } finally {
             drop();
@@ -292,7 +301,7 @@ public final class Lane extends Resource {
             if (!isClosed()) {
                 hold();
                 markClosed();
-                failures.attempt(this::finishAndThrow);
+                failures.attempt(() -> finishAndThrow(true));
                 drop();
                 engine.freeUnused(failures);
             }
@@ -367,6 +376,7 @@ public final class Lane extends Resource {
         Order order = ticket.order;
         boolean isBarrier = order != null && order.operation.ordering() == Operation.Ordering.BARRIER;
         setback.note(root, ticket.sequence > 0 ? ticket.sequence : queue.issued(), isBarrier);
+        setback.owe(ticket.threadId, root);
         ticket.fail(root, itself);
     }
 

@@ -170,7 +170,7 @@ public final class Mapping extends Resource {
 
         @Override
         public CommandInfo describe(String name) {
-            return new CommandInfo(CommandKind.MAP, name, null, null, block.bytes());
+            return new CommandInfo(CommandKind.MAP, name, null, null, 0, block.bytes());
         }
 
         @Override
@@ -212,7 +212,7 @@ public final class Mapping extends Resource {
 
         @Override
         public CommandInfo describe(String name) {
-            return new CommandInfo(CommandKind.UNMAP, name, null, null, bytes.capacity());
+            return new CommandInfo(CommandKind.UNMAP, name, null, null, 0, bytes.capacity());
         }
 
         @Override

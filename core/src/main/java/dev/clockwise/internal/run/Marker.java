@@ -40,7 +40,9 @@ public final class Marker implements Operation.OnDevice {
 
     @Override
     public CommandInfo describe(String label) {
-        return replaced == null ? new CommandInfo(CommandKind.MARKER, label, null, null, 0) : replaced.describe(label);
+        return replaced == null
+                ? new CommandInfo(CommandKind.MARKER, label, null, null, 0, 0)
+                : replaced.describe(label);
     }
 
     @Override

@@ -99,7 +99,7 @@ public final class MemoryOperation implements Operation.OnDevice {
 
     @Override
     public CommandInfo describe(String name) {
-        return new CommandInfo(kind, name, null, null, bytes);
+        return new CommandInfo(kind, name, null, null, 0, bytes);
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.clockwise.internal.run;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.CallRecord;
 import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.ResourceKind;
@@ -10,7 +11,6 @@ import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Span;
 import dev.clockwise.trace.Subscription;
 import java.util.Arrays;
-import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -73,12 +73,32 @@ public final class Observers {
 
     /** Ends the span that began at {@code start}, and returns the time at which the next may start. */
     public long span(Activity activity, String subject, @Nullable QueueInfo queue, long start) {
-        return start == 0 ? 0 : emit(new Span(activity, subject, queue, start, System.nanoTime(), 0));
+        return start == 0 ? 0 : emit(new Span(activity, subject, queue, start, System.nanoTime(), null));
     }
 
-    public void fingerprintedSpan(Activity activity, String subject, long start, LongSupplier fingerprint) {
+    /** Ends the span of a build or an allocation. */
+    public void spanOf(Activity activity, String subject, long start, @Nullable Contents contents) {
         if (start != 0) {
-            emit(new Span(activity, subject, null, start, System.nanoTime(), fingerprint.getAsLong()));
+            emit(new Span(activity, subject, null, start, System.nanoTime(), contents));
+        }
+    }
+
+    /** Returns what {@link #clock} does, for a span that may last long enough for a report to be made meanwhile. */
+    long beginWait(Activity activity, @Nullable QueueInfo queue) {
+        long start = clock();
+        if (start != 0) {
+            for (Observer observer : all) {
+                if (observer.timesHost()) {
+                    observer.tell(listener -> listener.waitBegan(activity, queue, start));
+                }
+            }
+        }
+        return start;
+    }
+
+    void contextCloses() {
+        for (Observer observer : all) {
+            observer.tell(Listener::contextCloses);
         }
     }
 

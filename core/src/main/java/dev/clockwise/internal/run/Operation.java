@@ -4,6 +4,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.trace.CommandInfo;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Timing;
 import org.jspecify.annotations.Nullable;
 
@@ -54,9 +55,9 @@ public interface Operation {
         /** Returns whether it may start while earlier commands of an in-order queue are still running. */
         boolean canQueueBehind();
 
-        /** Returns a fingerprint of the host data that it has moved, or 0. */
-        default long contents() {
-            return 0;
+        /** Returns the host data that it has moved. */
+        default @Nullable Contents contents() {
+            return null;
         }
 
         /** Called without the lock. */

@@ -7,6 +7,7 @@ import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Timing;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -42,14 +43,21 @@ public final class Ticket {
     @Nullable
     ClException nativeFailure;
 
+    /** Whether Clockwise enqueued it for itself, so that it owes nothing to the commands before it. */
+    boolean independent;
+
     long issueStart;
     long issueEnd;
-    long contents;
+
+    @Nullable
+    Contents contents;
+    /** When the batch that it was collected in was known to have ended, or 0. */
+    long observed;
 
     private final Observer[] audience;
     private final boolean wantedByUser;
     private final boolean first;
-    private final long threadId = Thread.currentThread().getId();
+    final long threadId = Thread.currentThread().getId();
     private boolean holdsResources;
     private int nativeWaiters;
     private volatile boolean left;
@@ -58,7 +66,7 @@ public final class Ticket {
     private @Nullable ClException failure;
     private boolean failedItself;
     private volatile boolean done;
-    private volatile @Nullable CompletableFuture<Ticket> future;
+    private volatile @Nullable CompletableFuture<Ticket> relay;
 
     Ticket(Lane lane, Order order, Observer[] audience, boolean wantedByUser, boolean first) {
         this(lane.engine, lane, order.name, audience, wantedByUser, first);
@@ -119,7 +127,7 @@ public final class Ticket {
     /** Waits without regard to interrupts, and throws if the command failed. */
     public void await() {
         if (!done) {
-            long start = engine.observers.clock();
+            long start = beginWait();
             engine.runLocked(this::join);
             waited(start);
         }
@@ -138,7 +146,7 @@ public final class Ticket {
     /** Waits by polling and without the lock, since a driver's own wait can neither time out nor be interrupted. */
     boolean awaitQuietly(Duration timeout) throws InterruptedException {
         long limit = TimeUnit.NANOSECONDS.convert(timeout);
-        long span = done ? 0 : engine.observers.clock();
+        long span = done ? 0 : beginWait();
         long start = System.nanoTime();
         try {
             while (!poll()) {
@@ -162,6 +170,10 @@ public final class Ticket {
         return Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, waitedNanos / 32));
     }
 
+    private long beginWait() {
+        return engine.observers.beginWait(Activity.WAIT, lane == null ? null : lane.info());
+    }
+
     private void waited(long start) {
         engine.observers.span(Activity.WAIT, name, lane == null ? null : lane.info(), start);
     }
@@ -179,33 +191,44 @@ public final class Ticket {
         return timing;
     }
 
-    /** Returns the one future of this ticket, which callers must not complete. */
-    public CompletableFuture<Ticket> future() {
-        CompletableFuture<Ticket> known = future;
-        return known != null ? known : engine.locked(this::createFuture);
+    /** Returns a future of the application's own, whose continuations hold up no other. */
+    public <T> CompletableFuture<T> future(T value) {
+        CompletableFuture<T> future = new CompletableFuture<>();
+        whenDone(false, () -> {
+            if (failure == null) {
+                future.complete(value);
+            } else {
+                future.completeExceptionally(exception(failure));
+            }
+        });
+        return future;
     }
 
-    private CompletableFuture<Ticket> createFuture() {
-        CompletableFuture<Ticket> made = future;
-        if (made == null) {
-            made = new CompletableFuture<>();
-            future = made;
-            if (done) {
-                completeFuture();
-            } else if (lane != null) {
-                engine.waiter.watch(lane);
-            }
+    /** Returns the future by which backlogs hear that it is done, with no lock held and on a thread that no user code can occupy. */
+    CompletableFuture<Ticket> relay() {
+        CompletableFuture<Ticket> known = relay;
+        return known != null ? known : engine.locked(this::createRelay);
+    }
+
+    private CompletableFuture<Ticket> createRelay() {
+        CompletableFuture<Ticket> known = relay;
+        if (known != null) {
+            return known;
         }
+        CompletableFuture<Ticket> made = new CompletableFuture<>();
+        relay = made;
+        whenDone(true, () -> made.complete(this));
         return made;
     }
 
-    private void completeFuture() {
-        CompletableFuture<Ticket> promised = requireNonNull(future);
-        if (failure == null) {
-            promised.complete(this);
-        } else {
-            promised.completeExceptionally(exception(failure));
-        }
+    private void whenDone(boolean isRelay, Runnable completion) {
+        engine.runLocked(() -> {
+            if (done) {
+                completion.run();
+            } else {
+                engine.waiter.watch(this, isRelay, completion);
+            }
+        });
     }
 
     boolean isDone() {
@@ -267,6 +290,7 @@ public final class Ticket {
         } finally {
             nativeWaiters--;
             releaseHandleIfDone();
+            requireNonNull(lane).inFlight.releaseRetired();
         }
     }
 
@@ -324,12 +348,11 @@ public final class Ticket {
         dropResources();
         report();
         order = null;
+        contents = null;
         nativeDependencies = List.of();
         done = true;
         leaveHost();
-        if (future != null) {
-            engine.waiter.deliver(lane, this::completeFuture);
-        }
+        engine.waiter.deliver(this);
         releaseHandleIfDone();
     }
 
@@ -337,7 +360,7 @@ public final class Ticket {
         if (audience.length == 0) {
             return;
         }
-        long now = System.nanoTime();
+        long now = observed != 0 ? observed : System.nanoTime();
         boolean issued = issueEnd != 0;
         CommandRecord record = new CommandRecord(
                 requireNonNull(order).info(),
@@ -360,11 +383,7 @@ public final class Ticket {
         Handle.Event event = handle;
         if (event != null && done && nativeWaiters == 0) {
             handle = null;
-            try {
-                engine.driver.release(event);
-            } catch (ClException e) {
-                requireNonNull(lane).setback.note(e, lane.queue.issued(), false);
-            }
+            requireNonNull(lane).inFlight.retire(event);
         }
     }
 

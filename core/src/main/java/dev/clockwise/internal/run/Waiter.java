@@ -1,25 +1,37 @@
 package dev.clockwise.internal.run;
 
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
-import org.jspecify.annotations.Nullable;
 
 /** Completes futures. One thread polls the queues that have any; continuations run on others, where they may block. */
 final class Waiter {
     private final Engine engine;
     private final Condition work;
-    private @Nullable ForkJoinPool continuations;
+    private final Map<Ticket, List<Watcher>> watchers = new HashMap<>();
+    private final Map<Boolean, ExecutorService> pools = new HashMap<>();
     private boolean hasThread;
     private long waitingSince;
+
+    private record Watcher(boolean isRelay, Runnable completion) {}
 
     Waiter(Engine engine) {
         this.engine = engine;
         this.work = engine.newCondition();
     }
 
-    /** Takes note that one more ticket of the queue has a future. */
-    void watch(Lane lane) {
+    /** Has {@code completion} run off the lock once the ticket is done. */
+    void watch(Ticket ticket, boolean isRelay, Runnable completion) {
+        watchers.computeIfAbsent(ticket, key -> new ArrayList<>(1)).add(new Watcher(isRelay, completion));
+        Lane lane = ticket.lane;
+        if (lane == null) {
+            return;
+        }
         lane.watched++;
         lane.flushQuietly();
         if (!hasThread) {
@@ -34,25 +46,30 @@ final class Waiter {
         work.signal();
     }
 
-    /** Runs the completion of a future off the lock. */
-    void deliver(@Nullable Lane lane, Runnable completion) {
-        if (lane != null) {
-            lane.watched--;
+    void deliver(Ticket ticket) {
+        List<Watcher> waiting = watchers.isEmpty() ? null : watchers.remove(ticket);
+        if (waiting == null) {
+            return;
+        }
+        if (ticket.lane != null) {
+            ticket.lane.watched -= waiting.size();
         }
         waitingSince = System.nanoTime();
-        if (continuations == null) {
-            continuations = new ForkJoinPool(
-                    Math.max(4, Runtime.getRuntime().availableProcessors()),
-                    pool -> {
-                        java.util.concurrent.ForkJoinWorkerThread thread =
-                                ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
-                        thread.setName("clockwise-continuation");
-                        return thread;
-                    },
-                    null,
-                    true);
-        }
-        continuations.execute(completion);
+        waiting.forEach(watcher ->
+                pools.computeIfAbsent(watcher.isRelay, Waiter::newPool).execute(watcher.completion));
+    }
+
+    /** A fork-join pool adds threads for continuations that wait on other futures. */
+    private static ExecutorService newPool(boolean forRelays) {
+        return new ForkJoinPool(
+                forRelays ? 1 : Math.max(4, Runtime.getRuntime().availableProcessors()),
+                pool -> {
+                    var thread = ForkJoinPool.defaultForkJoinWorkerThreadFactory.newThread(pool);
+                    thread.setName("clockwise-continuation");
+                    return thread;
+                },
+                null,
+                true);
     }
 
     private void run() {
@@ -82,9 +99,7 @@ final class Waiter {
 
     void close() {
         work.signal();
-        if (continuations != null) {
-            // Not awaited: the caller may be one of the continuations.
-            continuations.shutdown();
-        }
+        // Not awaited: the caller may be one of the continuations.
+        pools.values().forEach(ExecutorService::shutdown);
     }
 }

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 final class CopyThreads {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     /** More than this only queue up for the memory bus. */
-    private static final int PER_TRANSFER = Math.max(1, Math.min(Integer.getInteger("cw.threads", 7), CORES - 1));
+    private static final int PER_TRANSFER = Math.max(1, Math.min(Integer.getInteger("cw.threads", 10), CORES - 1));
 
     private final List<Thread> started = new CopyOnWriteArrayList<>();
     private @Nullable ExecutorService pool;
@@ -20,7 +20,7 @@ final class CopyThreads {
     synchronized void offer(Runnable task) {
         if (pool == null) {
             pool = Executors.newFixedThreadPool(
-                    Math.max(1, Math.min(Integer.getInteger("cw.pool", 12), CORES - 1)), body -> {
+                    Math.max(1, Math.min(Integer.getInteger("cw.pool", 14), CORES - 1)), body -> {
                         Thread thread = Daemons.thread("copy", body);
                         started.add(thread);
                         return thread;

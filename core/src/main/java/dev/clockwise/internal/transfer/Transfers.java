@@ -108,9 +108,6 @@ public final class Transfers {
     }
 
     private Staging.Area newSmallArea() {
-        if (Boolean.getBoolean("cw.pinsmall")) {
-            return newPinned(SMALL_BYTES);
-        }
         ByteBuffer bytes = ByteBuffer.allocateDirect(SMALL_BYTES);
         return new Staging.Area(bytes, HostPointer.reusable(bytes), null);
     }

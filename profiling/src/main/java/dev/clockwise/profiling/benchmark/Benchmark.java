@@ -13,7 +13,6 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -135,8 +134,12 @@ public final class Benchmark {
 
     /** Compares two named sequences. */
     public Comparison compare(Variant baseline, Variant candidate) {
-        return setup.withRunners(runners ->
-                new Contest(setup, Stream.of(baseline, candidate).map(runners).toList()).comparison());
+        return setup.withRunners(runners -> new Contest(
+                        setup,
+                        Variant.toldApart(List.of(baseline, candidate)).stream()
+                                .map(runners)
+                                .toList())
+                .comparison());
     }
 
     /** Ranks commands, the fastest first, from shuffled, interleaved rounds. */
@@ -151,8 +154,10 @@ public final class Benchmark {
         }
         Setup longer =
                 budget(setup.budget().multipliedBy(Math.max(2, variants.size())).dividedBy(2)).setup;
-        return longer.withRunners(
-                runners -> new Contest(longer, variants.stream().map(runners).toList()).ranking());
+        return longer.withRunners(runners -> new Contest(
+                        longer,
+                        Variant.toldApart(variants).stream().map(runners).toList())
+                .ranking());
     }
 
     static double requireShare(String name, double share) {

@@ -5,6 +5,7 @@ import dev.clockwise.profiling.internal.export.Json;
 import dev.clockwise.profiling.internal.export.Text;
 import dev.clockwise.profiling.model.Exportable;
 import dev.clockwise.profiling.model.Stats;
+import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -12,6 +13,7 @@ import java.time.Duration;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Locale;
 import java.util.OptionalDouble;
 import java.util.TreeMap;
 import java.util.UUID;
@@ -67,7 +69,12 @@ public record Measurement(
      * @param process the same for results of one JVM
      * @param spread the standard deviation of its samples, outliers aside, as a share of the median
      */
-    public record Run(String process, double medianNanos, double spread) {}
+    public record Run(String process, double medianNanos, double spread) {
+        @Override
+        public String toString() {
+            return String.format(Locale.ROOT, "%s, spread %.1f%%", Units.nanos(medianNanos), 100 * spread);
+        }
+    }
 
     public Measurement {
         caveats = List.copyOf(caveats);
@@ -191,10 +198,14 @@ public record Measurement(
      * Compares this with a saved baseline; {@link Verdict#SLOWER} is a regression. The two were not interleaved, so set the margin above
      * what separate processes differ by, or use a combined baseline.
      *
-     * @throws IllegalArgumentException if the baseline is of another device or mode
+     * @throws IllegalArgumentException if the baseline is of another name, device or mode
      */
     public Comparison against(Measurement baseline, double margin) {
         baseline.requireComparable(this);
+        if (!name.equals(baseline.name)) {
+            throw new IllegalArgumentException("The baseline is of " + baseline.name + ", not of " + name
+                    + "; to compare them anyway, measure under that name");
+        }
         Estimate before = baseline.medianNanos;
         double ratio = before.value() / medianNanos.value();
         // A single process is itself one draw from the spread that the baseline's processes show.

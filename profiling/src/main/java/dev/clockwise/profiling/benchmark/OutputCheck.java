@@ -1,10 +1,14 @@
 package dev.clockwise.profiling.benchmark;
 
-import dev.clockwise.Buffer;
 import dev.clockwise.Queue;
 import dev.clockwise.Region;
-import dev.clockwise.Type;
+import dev.clockwise.internal.util.Failures;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.Objects;
+import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
 /** Tells whether variants leave the same values in a buffer or image. */
@@ -14,55 +18,57 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
         return new Judge(setup.queue(), reference);
     }
 
-    /** Gives each variant the same contents to start from. Closing it puts back what the user had there. */
+    /**
+     * Starts each variant from the user's contents, for kernels that work in place, and from zeros, since those contents may be an earlier
+     * answer that would let a variant pass without writing. Closing it puts the user's contents back.
+     */
     final class Judge implements AutoCloseable {
         private final Queue queue;
-        private final A original;
-        private final A initial;
-        private final A expected;
+        private final List<A> starts;
+        private final List<A> expected;
 
         private Judge(Queue queue, Runner reference) {
             this.queue = queue;
-            this.original = queue.read(output);
-            reference.runFirst();
-            A result = queue.read(output);
-            if (Objects.deepEquals(result, original)) {
-                // It held the answer already, so a variant that writes nothing would pass.
-                this.initial = zeros();
-                this.expected = resultOf(reference::runOnce);
-            } else {
-                this.initial = original;
-                this.expected = result;
-            }
+            A original = queue.read(output);
+            A zeros = queue.write(
+                            output,
+                            ByteBuffer.allocate(Math.toIntExact(output.bytes())).order(ByteOrder.nativeOrder()))
+                    .read(output);
+            this.starts = Differences.first(output.type(), original, zeros, 0) == null
+                    ? List.of(original)
+                    : List.of(original, zeros);
+            this.expected = Failures.orUndo(() -> results(reference), () -> queue.write(output, original));
         }
 
-        private A zeros() {
-            if (output instanceof Buffer<A> buffer) {
-                return queue.enqueue(buffer.as(Type.CHAR).fill(0)).read(output);
+        private List<A> results(Runner runner) {
+            List<A> results = new ArrayList<>();
+            for (A start : starts) {
+                queue.write(output, start);
+                if (results.isEmpty()) {
+                    runner.runFirst();
+                } else {
+                    runner.runOnce();
+                }
+                results.add(queue.read(output));
             }
-            return original instanceof Record[]
-                    ? original
-                    : queue.enqueue(output.fill(0)).read(output);
-        }
-
-        private A resultOf(Runnable run) {
-            queue.write(output, initial);
-            run.run();
-            return queue.read(output);
+            return results;
         }
 
         /** Makes the variant's first run, and returns how its output differs, or null. */
         @Nullable
         String difference(Runner candidate) {
-            A actual = resultOf(candidate::runFirst);
-            return Objects.deepEquals(actual, expected)
-                    ? null
-                    : Differences.first(output.type(), expected, actual, tolerance);
+            List<A> actual = results(candidate);
+            return IntStream.range(0, actual.size())
+                    .filter(i -> !Objects.deepEquals(expected.get(i), actual.get(i)))
+                    .mapToObj(i -> Differences.first(output.type(), expected.get(i), actual.get(i), tolerance))
+                    .filter(Objects::nonNull)
+                    .findFirst()
+                    .orElse(null);
         }
 
         @Override
         public void close() {
-            queue.write(output, original);
+            queue.write(output, starts.get(0));
         }
     }
 }

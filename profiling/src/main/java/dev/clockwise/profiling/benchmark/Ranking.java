@@ -4,6 +4,7 @@ import dev.clockwise.profiling.internal.export.Exporters;
 import dev.clockwise.profiling.internal.export.Json;
 import dev.clockwise.profiling.internal.export.Text;
 import dev.clockwise.profiling.model.Exportable;
+import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -25,10 +26,20 @@ public record Ranking(List<Entry> entries, List<Disqualified> disqualified) impl
      * @param speed its speed-up over the fastest, which is at most 1
      * @param verdict how it stands to the fastest
      */
-    public record Entry(int rank, Measurement measurement, Estimate speed, Verdict verdict) {}
+    public record Entry(int rank, Measurement measurement, Estimate speed, Verdict verdict) {
+        @Override
+        public String toString() {
+            return rank + ". " + measurement.name() + ": " + Units.time(measurement.median());
+        }
+    }
 
     /** A variant that takes no part, and why. */
-    public record Disqualified(String name, String reason) {}
+    public record Disqualified(String name, String reason) {
+        @Override
+        public String toString() {
+            return name + ": " + reason;
+        }
+    }
 
     public Ranking {
         entries = List.copyOf(entries);

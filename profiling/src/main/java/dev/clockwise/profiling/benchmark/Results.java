@@ -29,7 +29,7 @@ final class Results {
                 measurement.name(),
                 Units.time(measurement.median()),
                 100 * measurement.medianNanos().relativeError());
-        return document(title, List.of(measurement), List.of(), List.of());
+        return document(title, List.of(measurement), List.of(), List.of(), 0);
     }
 
     static Document of(Comparison comparison) {
@@ -38,7 +38,31 @@ final class Results {
                 ? comparison.disqualified().get(0).name() + " is disqualified"
                 : both.get(1).name() + " against " + both.get(0).name() + ": " + comparison.verdict() + ", speed-up "
                         + comparison.interval();
-        return document(title, both, List.of(), comparison.disqualified());
+        Table verdict = Table.of("Verdict", List.of(comparison))
+                .column("baseline", TEXT, c -> both.get(0).name())
+                .column(
+                        "candidate",
+                        TEXT,
+                        c -> both.size() == 1
+                                ? c.disqualified().get(0).name()
+                                : both.get(1).name())
+                .column("verdict", TEXT, c -> c.verdict().name())
+                .column("speed-up", DECIMAL, c -> both.size() == 1 ? null : c.speedup())
+                .column(
+                        "low",
+                        DECIMAL,
+                        c -> both.size() == 1 ? null : c.interval().low())
+                .column(
+                        "high",
+                        DECIMAL,
+                        c -> both.size() == 1 ? null : c.interval().high())
+                .column("baseline median", NANOS, c -> both.get(0).medianNanos().value())
+                .column(
+                        "candidate median",
+                        NANOS,
+                        c -> both.size() == 1 ? null : both.get(1).medianNanos().value())
+                .build();
+        return document(title, both, List.of(verdict), comparison.disqualified(), 1);
     }
 
     static Document of(Ranking ranking) {
@@ -46,13 +70,23 @@ final class Results {
                 "Fastest: " + String.join(", tied with ", ranking.winners()),
                 measurements(ranking),
                 List.of(ranks(ranking)),
-                ranking.disqualified());
+                ranking.disqualified(),
+                Integer.MAX_VALUE);
     }
 
     static Document of(Tuning tuning) {
+        return of(tuning, MAX_SKIPPED_SHOWN);
+    }
+
+    private static Document of(Tuning tuning, int skippedShown) {
         String title = "Best of " + (tuning.trials().size() + tuning.skipped().size()) + " configurations: "
                 + tuning.best() + ", " + Units.time(tuning.measurement().median());
-        return document(title, List.of(tuning.measurement()), List.of(ranks(tuning.finalists())), tuning.skipped());
+        return document(
+                title,
+                List.of(tuning.measurement()),
+                List.of(ranks(tuning.finalists())),
+                tuning.skipped(),
+                skippedShown);
     }
 
     /** The whole search, which is too long to print but belongs in a file. */
@@ -62,7 +96,7 @@ final class Results {
                 .column("median", NANOS, Tuning.Trial::medianNanos)
                 .column("samples", COUNT, Tuning.Trial::samples)
                 .build();
-        Document summary = of(tuning);
+        Document summary = of(tuning, Integer.MAX_VALUE);
         return new Document(
                 summary.title(),
                 summary.notes(),
@@ -97,21 +131,27 @@ final class Results {
     }
 
     private static Document document(
-            String title, List<Measurement> measurements, List<Table> leading, List<Ranking.Disqualified> left) {
+            String title,
+            List<Measurement> measurements,
+            List<Table> leading,
+            List<Ranking.Disqualified> left,
+            int shown) {
         Measurement first = measurements.get(0);
         List<String> notes = new ArrayList<>(List.of("Timed " + first.conditions() + "; "
                 + first.stop().name().toLowerCase(Locale.ROOT).replace('_', ' ') + "."));
         List<Document.Chart> charts = new ArrayList<>();
         for (Measurement each : measurements) {
             each.caveats().forEach(caveat -> notes.add(each.name() + ": " + caveat));
+            if (!each.driverVersion().equals(first.driverVersion())) {
+                notes.add("The driver has changed from " + first.driverVersion() + " to " + each.driverVersion() + ".");
+            }
             charts.add(Document.Chart.histogram(each.name(), each.samples()));
             charts.add(Document.Chart.series(each.name() + " over time", each.trendNanos()));
         }
-        if (left.size() > MAX_SKIPPED_SHOWN) {
-            notes.add(left.size() + " were left out, of which the first " + MAX_SKIPPED_SHOWN + " are shown.");
+        if (left.size() > shown) {
+            notes.add(left.size() + " were left out, of which the first " + shown + " are shown.");
         }
-        Table skipped = Table.of(
-                        "Left out", left.stream().limit(MAX_SKIPPED_SHOWN).toList())
+        Table skipped = Table.of("Left out", left.stream().limit(shown).toList())
                 .column("variant", TEXT, Ranking.Disqualified::name)
                 .column("reason", TEXT, Ranking.Disqualified::reason)
                 .build();

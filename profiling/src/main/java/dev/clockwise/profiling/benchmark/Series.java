@@ -30,9 +30,12 @@ final class Series {
         List<Double> seen = new ArrayList<>();
         long elapsed;
         do {
+            long before = clock.getAsLong();
             double median = Statistics.median(subject.burst(burstSize));
+            // A set-up or the emptying of caches can take far longer than what is timed.
+            double cost = Math.max(median, (double) (clock.getAsLong() - before) / burstSize / 2);
             seen.add(median);
-            burstSize = (int) Math.max(1, Math.min(MAX_BURST, BURST_NANOS / median));
+            burstSize = (int) Math.max(1, Math.min(MAX_BURST, BURST_NANOS / cost));
             elapsed = clock.getAsLong() - start;
         } while (elapsed < mostNanos && (elapsed < leastNanos || !hasSettled(seen)));
     }

@@ -4,6 +4,7 @@ import dev.clockwise.profiling.internal.export.Exporters;
 import dev.clockwise.profiling.internal.export.Json;
 import dev.clockwise.profiling.internal.export.Text;
 import dev.clockwise.profiling.model.Exportable;
+import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Path;
@@ -29,7 +30,12 @@ public record Tuning(
     private static final String KIND = "tuning";
 
     /** A configuration's time when it was dropped or reached the final. Clear losers have few samples. */
-    public record Trial(Configuration configuration, double medianNanos, int samples) {}
+    public record Trial(Configuration configuration, double medianNanos, int samples) {
+        @Override
+        public String toString() {
+            return configuration + ": " + Units.nanos(medianNanos);
+        }
+    }
 
     public Tuning {
         trials = List.copyOf(trials);

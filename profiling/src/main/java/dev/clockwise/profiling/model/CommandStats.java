@@ -45,6 +45,11 @@ public record CommandStats(
      * @param totalNanos the execution time of all of them, first launches included
      */
     public record Shape(String range, long workItems, long groups, long totalNanos, Stats steady) {
+        @Override
+        public String toString() {
+            return range + ": " + steady;
+        }
+
         Shape plus(Shape other) {
             return new Shape(range, workItems, groups, totalNanos + other.totalNanos, steady.plus(other.steady));
         }
@@ -52,6 +57,9 @@ public record CommandStats(
 
     public CommandStats {
         shapes = List.copyOf(shapes);
+        if ((failed | badTimestamps | bytes | totalNanos) < 0 || count < first.count() + steady.count()) {
+            throw new IllegalArgumentException("the figures of " + name + " are negative or do not agree");
+        }
     }
 
     /** Returns the execution time of every run that was timed, first launches included. */

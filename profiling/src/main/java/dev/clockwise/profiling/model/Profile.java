@@ -35,6 +35,9 @@ public record Profile(
     public static final String OTHER = "(other)";
 
     public Profile {
+        if (wallNanos < 0) {
+            throw new IllegalArgumentException("the wall time is negative");
+        }
         commands = List.copyOf(commands);
         calls = List.copyOf(calls);
         regions = List.copyOf(regions);

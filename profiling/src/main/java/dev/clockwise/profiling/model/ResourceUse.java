@@ -6,7 +6,7 @@ import dev.clockwise.trace.Units;
 /**
  * The native handles of one kind.
  *
- * @param growthSteps how often their number reached a new peak with a launch since the last
+ * @param growthSteps how often their number rose to a new height with a launch since the last, in a rise that has not been taken back
  * @param growthNanos the time from the first such step to the last
  */
 public record ResourceUse(ResourceKind kind, long live, long peak, long peakBytes, long growthSteps, long growthNanos) {

@@ -20,12 +20,18 @@ public record Stats(
     public static final Stats EMPTY = new Stats(0, 0, 0, 0, 0, List.of());
 
     /** How many durations were within 0.1% of one value. */
-    public record Bucket(long nanos, long count) {}
+    public record Bucket(long nanos, long count) {
+        @Override
+        public String toString() {
+            return count + " x " + Units.time(Duration.ofNanos(nanos));
+        }
+    }
 
     public Stats {
         histogram = List.copyOf(histogram);
-        if (minNanos < 0
+        if ((minNanos | totalNanos) < 0
                 || minNanos > maxNanos
+                || histogram.stream().anyMatch(bucket -> (bucket.nanos | bucket.count) < 0)
                 || histogram.stream().mapToLong(Bucket::count).sum() != count) {
             throw new IllegalArgumentException("the count, minimum, maximum and histogram of a statistic do not agree");
         }

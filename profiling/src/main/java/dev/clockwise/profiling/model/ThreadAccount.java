@@ -13,8 +13,10 @@ import java.util.stream.Collectors;
  *
  * @param launches how many kernels it enqueued
  * @param eagerWaits how often it blocked after only one or two launches
+ * @param transfersBehindLaunches how often a blocking read, write or map was the first thing to wait for its launches
  */
-public record ThreadAccount(String name, Map<Spent, Long> nanos, long launches, long eagerWaits) {
+public record ThreadAccount(
+        String name, Map<Spent, Long> nanos, long launches, long eagerWaits, long transfersBehindLaunches) {
     public ThreadAccount {
         nanos = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(nanos)));
     }
@@ -38,7 +40,12 @@ public record ThreadAccount(String name, Map<Spent, Long> nanos, long launches, 
     ThreadAccount plus(ThreadAccount other) {
         Map<Spent, Long> sums = new TreeMap<>(nanos);
         other.nanos.forEach((on, more) -> sums.merge(on, more, Long::sum));
-        return new ThreadAccount(name, sums, launches + other.launches, eagerWaits + other.eagerWaits);
+        return new ThreadAccount(
+                name,
+                sums,
+                launches + other.launches,
+                eagerWaits + other.eagerWaits,
+                transfersBehindLaunches + other.transfersBehindLaunches);
     }
 
     @Override

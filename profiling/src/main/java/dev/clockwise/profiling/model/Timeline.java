@@ -1,6 +1,8 @@
 package dev.clockwise.profiling.model;
 
 import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.Units;
+import java.time.Duration;
 import java.util.List;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
@@ -25,6 +27,11 @@ public record Timeline(List<Run> commands, List<HostCall> host, long omitted) {
             long start,
             long end,
             boolean first) {
+        @Override
+        public String toString() {
+            return describe(name, queue, start, end);
+        }
+
         Run later(long nanos) {
             return new Run(name, kind, device, queue, thread, enqueued + nanos, start + nanos, end + nanos, first);
         }
@@ -36,6 +43,11 @@ public record Timeline(List<Run> commands, List<HostCall> host, long omitted) {
      * @param activity a word such as {@code enqueue} or {@code wait}, or {@code region}
      */
     public record HostCall(String name, String activity, String thread, long start, long end) {
+        @Override
+        public String toString() {
+            return describe(name, thread, start, end);
+        }
+
         HostCall later(long nanos) {
             return new HostCall(name, activity, thread, start + nanos, end + nanos);
         }
@@ -44,6 +56,11 @@ public record Timeline(List<Run> commands, List<HostCall> host, long omitted) {
     public Timeline {
         commands = List.copyOf(commands);
         host = List.copyOf(host);
+    }
+
+    private static String describe(String name, String where, long start, long end) {
+        return name + " on " + where + ": " + Units.time(Duration.ofNanos(end - start)) + " at "
+                + Units.time(Duration.ofNanos(start));
     }
 
     Timeline followedBy(Timeline other, long startNanos) {

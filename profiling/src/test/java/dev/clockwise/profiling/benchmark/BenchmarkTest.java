@@ -70,6 +70,12 @@ class BenchmarkTest extends Workbench {
     }
 
     @Test
+    void aSlowSetUpGetsShortBursts() {
+        Measurement measured = brief().setUp(lasting(queue, 20)).measure(add(cl.buffer(Type.INT, 1)));
+        assertThat(measured.samples().count()).isLessThan(20);
+    }
+
+    @Test
     void aBatchGivesTheTimeOfOneRun() {
         Buffer<int[]> values = cl.buffer(Type.INT, 1);
         Runner runner = new Runner(brief().setup, Variant.of(add(values)), null);
@@ -100,10 +106,9 @@ class BenchmarkTest extends Workbench {
     @Test
     void showsTiesAsTies() throws IOException {
         Launch fast = lasting(queue, 0.3);
-        Ranking ranking =
-                Benchmark.on(queue).margin(0.2).rank(lasting(queue, 2).named("slow"), fast.named("a"), fast.named("b"));
+        Ranking ranking = Benchmark.on(queue).margin(0.2).rank(lasting(queue, 2).named("slow"), fast, fast);
         assertThat(ranking.entries()).map(Ranking.Entry::rank).containsExactly(1, 1, 3);
-        assertThat(ranking.winners()).containsExactlyInAnyOrder("a", "b");
+        assertThat(ranking.winners()).containsExactlyInAnyOrder("spin #2", "spin #3");
         assertThat(ranking.toString()).contains("1 (tie)");
 
         for (String name : List.of("r.json", "r.html", "r.csv", "r.txt")) {
@@ -121,7 +126,7 @@ class BenchmarkTest extends Workbench {
                 .isEmpty();
 
         // The output still holds the right answer, which must not save a variant that leaves a part alone.
-        queue.enqueue(out.fill(1));
+        queue.enqueue(out.fill(1.0001f));
         Comparison lazy = checked.compare(out.fill(1), out.range(0, 2).fill(1).named("lazy"));
         assertThat(lazy.disqualified()).containsExactly(new Ranking.Disqualified("lazy", "output[2] is 0.0, not 1.0"));
         assertThat(lazy.verdict()).isEqualTo(Verdict.INCONCLUSIVE);

@@ -21,7 +21,7 @@ final class HostRoundTrip implements Rule {
                         all -> finding(
                                 Finding.Kind.HOST_ROUND_TRIP,
                                 all.nanos(),
-                                "Data was read to the host and sent back, unchanged as far as a sample of it shows.",
+                                "Data was read to the host and sent back unchanged.",
                                 "That happened " + all.count() + " times ("
                                         + leaders(profile.roundTrips().stream(), Repetition::subject, Repetition::nanos)
                                         + ").",

@@ -33,7 +33,13 @@ final class LowParallelism implements Rule {
             Profile profile, DeviceUse device, CommandStats row, CommandStats.Shape shape) {
         double units = (double) shape.workItems() / (device.type().isGpu() ? GPU_LANES : 1);
         double used = Math.min(units, shape.groups() == 0 ? units : (double) shape.groups()) / device.computeUnits();
-        if (used > 0.5 || shape.totalNanos() / (shape.steady().count() + 1) < LEAST_NANOS) {
+        long each = shape.steady().count() == 0
+                ? shape.totalNanos()
+                : shape.steady().mean().toNanos();
+        // A sampled profile does not know whether queues ran at once.
+        boolean mayShare = profile.sampled()
+                && kernels(profile).anyMatch(other -> !other.queue().equals(row.queue()));
+        if (used > 0.5 || each < LEAST_NANOS || mayShare) {
             return Stream.empty();
         }
         // While another queue ran too, the rest of the device was not going to waste.

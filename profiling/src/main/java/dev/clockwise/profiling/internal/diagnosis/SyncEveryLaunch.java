@@ -4,6 +4,7 @@ import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.nanos;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
+import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Spent;
@@ -25,7 +26,13 @@ final class SyncEveryLaunch implements Rule {
     @Override
     public Stream<Finding> examine(Profile profile) {
         return profile.threads().stream().filter(SyncEveryLaunch::waitsEagerly).map(thread -> {
-            long idle = nanos(thread, Spent.ENQUEUEING, Spent.START_LATENCY, Spent.WAKING_UP);
+            // Other threads may keep the device busy meanwhile.
+            long idle = Math.min(
+                    nanos(thread, Spent.ENQUEUEING, Spent.START_LATENCY, Spent.WAKING_UP),
+                    profile.devices().stream()
+                            .mapToLong(DeviceUse::idleNanos)
+                            .max()
+                            .orElse(0));
             return finding(
                     Finding.Kind.SYNC_EVERY_LAUNCH,
                     idle,

@@ -10,6 +10,7 @@ import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.ThreadAccount;
 import java.util.stream.Stream;
 
 final class WaitInTransfer implements Rule {
@@ -22,7 +23,13 @@ final class WaitInTransfer implements Rule {
     public Stream<Finding> examine(Profile profile) {
         long waiting = sum(kernels(profile), CommandStats::blockedInTransferNanos);
         long moving = sum(hostTransfers(profile), CommandStats::blockedInTransferNanos);
-        if (waiting <= moving) {
+        // A batch of launches and one read of the result is how OpenCL is meant to be used.
+        boolean endsABatch = profile.threads().stream()
+                                .mapToLong(ThreadAccount::transfersBehindLaunches)
+                                .sum()
+                        <= 1
+                && sum(kernels(profile), CommandStats::count) > 2;
+        if (waiting <= moving || endsABatch) {
             return Stream.empty();
         }
         return Stream.of(finding(

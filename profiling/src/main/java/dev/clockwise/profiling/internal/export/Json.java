@@ -55,7 +55,10 @@ public final class Json {
                         file + " is not a Clockwise " + kind + (format == null ? "" : " but a " + format));
             }
             Integer version = field(file, "version", JsonParser::getIntValue);
-            if (version == null || version < 1 || version > VERSION) {
+            if (version == null || version < 1) {
+                throw new IOException(file + " is damaged: it has no format version");
+            }
+            if (version > VERSION) {
                 throw new IOException(file + " has format version " + version + ", and this release reads up to "
                         + VERSION + ". Upgrade Clockwise.");
             }
@@ -82,14 +85,22 @@ public final class Json {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 return null;
             }
+            T value = null;
             for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
                 json.nextToken();
                 if (field.equals(name)) {
-                    return reader.read(json);
+                    value = reader.read(json);
+                    if (!name.equals("data")) {
+                        return value;
+                    }
                 }
                 json.skipChildren();
             }
-            return null;
+            if (json.nextToken() != null) {
+                throw new IOException(
+                        file + " is damaged: more follows its end. To join reports, read each and use plus().");
+            }
+            return value;
         }
     }
 }

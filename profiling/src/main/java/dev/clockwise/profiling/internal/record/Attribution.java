@@ -5,6 +5,8 @@ import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Predicate;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Charges the time that threads were blocked to what the devices were doing, by the first explanation that fits. */
@@ -12,36 +14,51 @@ final class Attribution {
     private static final long WAKE_UP_NANOS = 50_000;
 
     private final Totals totals;
-    private final List<Execution> all;
-    private final Map<Places.Track, List<Execution>> byQueue;
-    private final Map<Places.Track, List<Layer>> layersByQueue = new HashMap<>();
-    private final Intervals running;
+    private final Group all;
+    private final Map<Places.Track, Group> byQueue;
+    private final Map<Group, List<Layer>> layersByQueue = new HashMap<>();
     private final List<Layer> anywhere;
 
-    /** One kind of explanation. Without a charge of its own it takes the command's. */
-    private record Layer(Intervals times, @Nullable Spent charge) {}
+    /** One kind of explanation, worked out only if some time is left to explain. Without a charge of its own it takes the command's. */
+    private static final class Layer {
+        final @Nullable Spent charge;
+        private final Supplier<Intervals> source;
+        private @Nullable Intervals times;
 
-    Attribution(List<Execution> all, Map<Places.Track, List<Execution>> byQueue, Totals totals) {
-        this.all = all;
+        Layer(@Nullable Spent charge, Supplier<Intervals> source) {
+            this.charge = charge;
+            this.source = source;
+        }
+
+        Intervals times() {
+            if (times == null) {
+                times = source.get();
+            }
+            return times;
+        }
+    }
+
+    Attribution(List<Execution> commands, Map<Places.Track, Group> byQueue, Totals totals) {
         this.byQueue = byQueue;
         this.totals = totals;
-        this.running = running(all);
-        this.anywhere = List.of(new Layer(running, null), preparing(all));
+        if (byQueue.size() == 1) {
+            this.all = byQueue.values().iterator().next();
+        } else {
+            this.all = new Group("all");
+            all.commands.addAll(commands);
+        }
+        this.anywhere = List.of(new Layer(null, all::running), preparing(all));
     }
 
-    private static Intervals running(List<Execution> commands) {
-        return new Intervals(commands, Execution::start, Execution::end);
-    }
-
-    private Layer preparing(List<Execution> commands) {
-        List<Execution> firsts =
-                commands.stream().filter(command -> command.first).toList();
-        return new Layer(new Intervals(firsts, this::preparationStart, Execution::start), Spent.FIRST_LAUNCH);
+    private Layer preparing(Group group) {
+        return new Layer(
+                Spent.FIRST_LAUNCH,
+                () -> new Intervals(select(group, command -> command.first), this::preparationStart, Execution::start));
     }
 
     /** Until the command before it ended, a launch was waiting rather than being prepared. */
     private long preparationStart(Execution first) {
-        return Math.max(first.submitted(), running.lastEndBy(first.start()));
+        return Math.max(first.submitted(), all.running().lastEndBy(first.start()));
     }
 
     /** Adds what a first launch cost before it started, inside its enqueue call and after. */
@@ -52,7 +69,10 @@ final class Attribution {
 
     void charge(HostThread.Wait wait) {
         // A call that is not meant to block is explained only by a command that was running.
-        List<Layer> layers = wait.otherwise() == Spent.UNEXPLAINED ? layersFor(wait.queue()) : anywhere;
+        List<Layer> layers = wait.otherwise() != Spent.UNEXPLAINED
+                ? anywhere
+                : layersByQueue.computeIfAbsent(
+                        wait.queue() == null ? all : byQueue.getOrDefault(wait.queue(), all), this::layers);
         charge(wait, layers, 0, wait.start(), wait.end());
     }
 
@@ -62,39 +82,42 @@ final class Attribution {
             return;
         }
         Layer layer = layers.get(depth);
-        layer.times.visit(from, to, (owner, start, end) -> {
+        layer.times().visit(from, to, (owner, start, end) -> {
             if (owner == null) {
                 charge(wait, layers, depth + 1, start, end);
                 return;
             }
             totals.add(layer.charge == null ? owner.charge() : layer.charge, wait.thread(), end - start);
             if (layer.charge == null) {
-                totals.add(Totals.Of.BLOCKED, owner.row, end - start);
-                totals.add(Totals.Of.BLOCKED_IN_TRANSFER, owner.row, wait.inTransfer() ? end - start : 0);
+                totals.add(
+                        wait.inTransfer() ? Totals.Of.BLOCKED_IN_TRANSFER : Totals.Of.BLOCKED_OTHERWISE,
+                        owner.row,
+                        end - start);
             }
         });
     }
 
-    private List<Layer> layersFor(Places.@Nullable Track queue) {
-        return layersByQueue.computeIfAbsent(queue, key -> {
-            List<Execution> own = queue == null ? all : byQueue.getOrDefault(queue, List.of());
-            List<Layer> layers = new ArrayList<>(List.of(new Layer(running(own), null), preparing(own)));
-            layers.addAll(anywhere);
-            layers.add(new Layer(
-                    new Intervals(select(own, false), command -> command.issueStart, Execution::start),
-                    Spent.START_LATENCY));
-            layers.add(new Layer(
-                    new Intervals(select(own, true), command -> command.issueStart, command -> command.observed),
-                    null));
-            layers.add(new Layer(
-                    new Intervals(own, Execution::end, command -> command.end() + WAKE_UP_NANOS), Spent.WAKING_UP));
-            return layers;
-        });
+    private List<Layer> layers(Group own) {
+        List<Layer> layers =
+                new ArrayList<>(own == all ? List.of() : List.of(new Layer(null, own::running), preparing(own)));
+        layers.addAll(anywhere);
+        layers.add(new Layer(
+                Spent.START_LATENCY,
+                () -> new Intervals(
+                        select(own, command -> !command.hostDriven), command -> command.issueStart, Execution::start)));
+        layers.add(new Layer(
+                null,
+                () -> new Intervals(
+                        select(own, command -> command.hostDriven),
+                        command -> command.issueStart,
+                        command -> command.observed)));
+        layers.add(new Layer(
+                Spent.WAKING_UP,
+                () -> new Intervals(own.commands, Execution::end, command -> command.end() + WAKE_UP_NANOS)));
+        return layers;
     }
 
-    private static List<Execution> select(List<Execution> commands, boolean hostDriven) {
-        return commands.stream()
-                .filter(command -> command.hostDriven == hostDriven)
-                .toList();
+    private static List<Execution> select(Group group, Predicate<Execution> condition) {
+        return group.commands.stream().filter(condition).toList();
     }
 }

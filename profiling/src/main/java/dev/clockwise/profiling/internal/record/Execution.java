@@ -1,6 +1,7 @@
 package dev.clockwise.profiling.internal.record;
 
 import dev.clockwise.profiling.model.Spent;
+import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.Timing;
 import java.util.HashMap;
@@ -39,13 +40,20 @@ final class Execution {
     /** Tightens each command's offset by those that came after it, which it could not know of when it arrived. */
     static void refine(List<Execution> inOrderOfArrival) {
         Map<Places.Site, DeviceClock.Offset> later = new HashMap<>();
+        Execution next = null;
         for (int i = inOrderOfArrival.size() - 1; i >= 0; i--) {
             Execution execution = inOrderOfArrival.get(i);
-            DeviceClock.Offset known = later.get(execution.row.queue.device);
-            if (known != null) {
+            Places.Site device = execution.row.queue.device;
+            boolean switches = next != null && next.row.queue.device != device;
+            if (next != null && switches) {
+                later.put(next.row.queue.device, next.offset);
+            }
+            DeviceClock.Offset known = next == null || switches ? later.get(device) : next.offset;
+            // Not worth an object unless it at least halves the error.
+            if (known != null && 2 * known.error() < execution.offset.error()) {
                 execution.offset = execution.offset.narrowedBy(known);
             }
-            later.put(execution.row.queue.device, execution.offset);
+            next = execution;
         }
     }
 
@@ -64,6 +72,19 @@ final class Execution {
     /** Returns how far {@link #end} may be off, the drift since the command was enqueued included. */
     long error() {
         return offset.widenedTo(end()).error();
+    }
+
+    Timeline.Run toRun(long origin) {
+        return new Timeline.Run(
+                row.name,
+                row.kind,
+                row.queue.device.name,
+                row.queue.name,
+                thread,
+                issueStart - origin,
+                start() - origin,
+                end() - origin,
+                first);
     }
 
     Spent charge() {

@@ -3,32 +3,58 @@ package dev.clockwise.profiling.internal.record;
 import dev.clockwise.profiling.model.ResourceUse;
 import dev.clockwise.trace.ResourceKind;
 
-/** Follows the handles of one kind. Growth between launches is what tells a leak from setting up. */
+/** Follows the handles of one kind. A leak is a rise that goes on between launches and that the application never takes back. */
 final class Growth {
     private long live;
     private long bytes;
     private long peak;
     private long peakBytes;
+    private long trough;
+    private long riseTop;
+    private long launchesSeen;
     private long steps;
-    private long launchesAtPeak;
     private long firstStep;
     private long lastStep;
+    private long stepsAtClose;
+    private long nanosAtClose;
 
     void change(long handles, long moreBytes, long launches) {
-        live += handles;
-        bytes += moreBytes;
-        peakBytes = Math.max(peakBytes, bytes);
-        if (live > peak) {
-            peak = live;
-            if (launches > launchesAtPeak) {
-                launchesAtPeak = launches;
+        // Only the level at which kernels were launched counts, so that a burst in between hides nothing.
+        if (launches != launchesSeen) {
+            launchesSeen = launches;
+            if (live > riseTop) {
+                riseTop = live;
                 lastStep = System.nanoTime();
                 firstStep = steps++ == 0 ? lastStep : firstStep;
             }
         }
+        live += handles;
+        bytes += moreBytes;
+        peak = Math.max(peak, live);
+        peakBytes = Math.max(peakBytes, bytes);
+        if (handles < 0 && live - trough <= (riseTop - trough) / 2) {
+            trough = live;
+            riseTop = live;
+            steps = 0;
+            firstStep = lastStep;
+        }
+    }
+
+    /** What the closing of a context releases, the application had left. */
+    void contextCloses() {
+        if (steps > stepsAtClose) {
+            stepsAtClose = steps;
+            nanosAtClose = lastStep - firstStep;
+        }
     }
 
     ResourceUse use(ResourceKind kind) {
-        return new ResourceUse(kind, live, peak, peakBytes, steps, lastStep - firstStep);
+        return new ResourceUse(
+                kind,
+                live,
+                peak,
+                peakBytes,
+                Math.max(steps, stepsAtClose),
+                steps > stepsAtClose ? lastStep - firstStep : nanosAtClose);
     }
 }

@@ -34,7 +34,9 @@ final class HostThread {
     private long launchesSinceWait;
     private long eagerWaits;
     private long lastWaitEnd;
+    private long transfersBehindLaunches;
     private boolean issuedFirstLaunch;
+    private @Nullable Wait begun;
 
     /** A time in which the thread may have been blocked, and what to call the part that no command accounts for. */
     record Wait(
@@ -65,10 +67,23 @@ final class HostThread {
         }
     }
 
+    void began(Activity activity, Places.@Nullable Track queue, long start) {
+        begun = new Wait(this, queue, start, start, activity == Activity.TRANSFER, Spent.UNEXPLAINED);
+    }
+
+    /** Returns the wait that the thread is in at that moment. */
+    @Nullable
+    Wait ongoing(long now) {
+        return begun == null || now <= begun.start
+                ? null
+                : new Wait(this, begun.queue, begun.start, now, begun.inTransfer, begun.otherwise);
+    }
+
     /** Charges what can be charged now, and returns the rest. */
     @Nullable
     Wait spent(Activity activity, Places.@Nullable Track queue, long start, long end) {
         cover(start, end);
+        begun = null;
         inside += end - start;
         boolean first = issuedFirstLaunch;
         issuedFirstLaunch = false;
@@ -84,6 +99,7 @@ final class HostThread {
                 yield waited(queue, start, end);
             }
             case TRANSFER -> {
+                transfersBehindLaunches += launchesSinceWait > 0 ? 1 : 0;
                 noteSync();
                 yield new Wait(this, queue, start, end, true, Spent.UNEXPLAINED);
             }
@@ -116,10 +132,14 @@ final class HostThread {
         return null;
     }
 
-    ThreadAccount account(Totals totals, long wallNanos) {
+    ThreadAccount account(Totals totals, long wallNanos, long now) {
         Map<Spent, Long> nanos = new EnumMap<>(Spent.class);
         direct.forEach((on, sum) -> nanos.put(on, sum[0] + totals.get(on, this)));
-        nanos.put(Spent.USER_CODE, Math.max(0, (ownsProfile ? wallNanos : lastEnd - firstStart) - inside));
-        return new ThreadAccount(name, nanos, launches, eagerWaits);
+        Wait waiting = ongoing(now);
+        long span = waiting == null ? lastEnd - firstStart : now - (lastEnd == 0 ? waiting.start : firstStart);
+        nanos.put(
+                Spent.USER_CODE,
+                Math.max(0, (ownsProfile ? wallNanos : span) - inside - (waiting == null ? 0 : now - waiting.start)));
+        return new ThreadAccount(name, nanos, launches, eagerWaits, transfersBehindLaunches);
     }
 }

@@ -3,6 +3,7 @@ package dev.clockwise.profiling.internal.record;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.function.LongBinaryOperator;
 import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
@@ -20,21 +21,36 @@ final class Intervals {
 
     /** Where two commands' times overlap, the one that began first keeps it. */
     Intervals(List<Execution> commands, ToLongFunction<Execution> start, ToLongFunction<Execution> end) {
-        Execution[] sorted = commands.toArray(new Execution[0]);
-        Arrays.sort(sorted, Comparator.comparingLong(start));
-        this.starts = new long[sorted.length];
-        this.ends = new long[sorted.length];
-        this.owners = sorted;
-        for (int i = 0; i < sorted.length; i++) {
-            Execution command = sorted[i];
-            long from = size == 0 ? start.applyAsLong(command) : Math.max(ends[size - 1], start.applyAsLong(command));
-            long to = end.applyAsLong(command);
+        this.owners = commands.toArray(new Execution[0]);
+        this.starts = new long[owners.length];
+        this.ends = new long[owners.length];
+        if (!readStarts(start)) {
+            Arrays.sort(owners, Comparator.comparingLong(start));
+            readStarts(start);
+        }
+        for (int i = 0; i < owners.length; i++) {
+            long from = size == 0 ? starts[i] : Math.max(ends[size - 1], starts[i]);
+            long to = end.applyAsLong(owners[i]);
             if (to > from) {
                 starts[size] = from;
                 ends[size] = to;
-                owners[size++] = command;
+                owners[size++] = owners[i];
             }
         }
+    }
+
+    static Intervals running(List<Execution> commands) {
+        return new Intervals(commands, Execution::start, Execution::end);
+    }
+
+    /** Returns whether they are in order, as those of one queue are. */
+    private boolean readStarts(ToLongFunction<Execution> start) {
+        boolean ordered = true;
+        for (int i = 0; i < owners.length; i++) {
+            starts[i] = start.applyAsLong(owners[i]);
+            ordered &= i == 0 || starts[i - 1] <= starts[i];
+        }
+        return ordered;
     }
 
     /** Cuts a time into the parts that a command has, and the parts between, which have no owner. */
@@ -62,14 +78,18 @@ final class Intervals {
     }
 
     long overlapWithin(Intervals other, long from, long to) {
-        if (other.size < size) {
-            return other.overlapWithin(this, from, to);
+        return other.size < size
+                ? other.sumWithin(from, to, this::lengthWithin)
+                : sumWithin(from, to, other::lengthWithin);
+    }
+
+    /** Adds up a function of each stretch's start and end. */
+    long sumWithin(long from, long to, LongBinaryOperator function) {
+        long sum = 0;
+        for (int i = firstEndingAfter(from); from < to && i < size && starts[i] < to; i++) {
+            sum += function.applyAsLong(Math.max(from, starts[i]), Math.min(to, ends[i]));
         }
-        long length = 0;
-        for (int i = firstEndingAfter(from); i < size && starts[i] < to; i++) {
-            length += other.lengthWithin(Math.max(from, starts[i]), Math.min(to, ends[i]));
-        }
-        return length;
+        return sum;
     }
 
     /** Returns the latest end at or before a time, or the least long if there is none. */

@@ -7,6 +7,7 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** Gives devices and queues names that differ, and bounds how many queues are told apart. */
 final class Places {
@@ -17,6 +18,8 @@ final class Places {
     private final Map<Site, Track> overflow = new HashMap<>();
     private final Names deviceNames = new Names();
     private final Names queueNames = new Names();
+    private long lastQueue;
+    private @Nullable Track lastTrack;
 
     /** A device. */
     static final class Site {
@@ -45,6 +48,14 @@ final class Places {
     }
 
     Track of(QueueInfo queue) {
+        if (lastTrack == null || queue.id() != lastQueue) {
+            lastTrack = find(queue);
+            lastQueue = queue.id();
+        }
+        return lastTrack;
+    }
+
+    private Track find(QueueInfo queue) {
         Track known = queues.get(queue.id());
         if (known != null) {
             return known;

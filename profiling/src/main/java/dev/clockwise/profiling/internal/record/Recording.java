@@ -11,6 +11,7 @@ import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.QueueInfo;
@@ -24,6 +25,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The listener behind a profiler. */
@@ -97,14 +99,25 @@ public final class Recording implements Listener {
     }
 
     private void noteContents(CommandRecord record, long nanos) {
-        if (record.contents() == 0 || record.queue().internal()) {
+        Contents data = record.contents();
+        if (data == null || sampled || record.queue().internal()) {
             return;
         }
         if (record.command().kind() == CommandKind.READ) {
-            repetitions.read(record.contents(), record.command().name(), nanos);
+            repetitions.read(data, record.command().name(), nanos);
         } else {
-            repetitions.written(record.contents(), record.command().name(), nanos);
+            repetitions.written(data, record.command().name(), nanos);
         }
+    }
+
+    @Override
+    public synchronized void waitBegan(Activity activity, @Nullable QueueInfo queue, long start) {
+        currentThread().began(activity, queue == null ? null : places.of(queue), start);
+    }
+
+    @Override
+    public synchronized void contextCloses() {
+        resources.values().forEach(Growth::contextCloses);
     }
 
     @Override
@@ -117,10 +130,11 @@ public final class Recording implements Listener {
         if (wait != null) {
             window.add(wait);
         }
-        if (span.fingerprint() != 0 && span.activity() == Activity.BUILD) {
-            repetitions.built(span.fingerprint(), span.subject(), span.end() - start);
-        } else if (span.fingerprint() != 0) {
-            repetitions.written(span.fingerprint(), "a new buffer", span.end() - start);
+        Contents contents = span.contents();
+        if (contents != null && span.activity() == Activity.BUILD) {
+            repetitions.built(contents, span.subject(), span.end() - start);
+        } else if (contents != null) {
+            repetitions.written(contents, "a new buffer", span.end() - start);
         }
         addHostCall(span.subject(), span.activity(), thread, start, span.end());
         FlightRecording.span(span);
@@ -182,7 +196,11 @@ public final class Recording implements Listener {
     /** Returns all that is known at a moment of {@link System#nanoTime()}. */
     public synchronized Profile snapshot(long now) {
         long wall = now - origin;
-        Window.Result result = window.preview(now);
+        Window.Result result = window.preview(
+                now,
+                threads.values().stream()
+                        .flatMap(thread -> Stream.ofNullable(thread.ongoing(now)))
+                        .toList());
         List<CommandStats> commands = rows.stats(result.totals());
         List<Overlap> overlaps = new ArrayList<>();
         result.overlaps()
@@ -203,7 +221,7 @@ public final class Recording implements Listener {
                 sampled
                         ? List.of()
                         : threads.values().stream()
-                                .map(thread -> thread.account(result.totals(), wall))
+                                .map(thread -> thread.account(result.totals(), wall, now))
                                 .toList(),
                 places.devices().stream()
                         .map(device -> use(device, result.totals(), commands, wall))

@@ -9,6 +9,7 @@ import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.LaunchShape;
 import dev.clockwise.trace.Timing;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -38,14 +39,29 @@ final class Row {
     /** The runs that should all take the same time. */
     final class Variant {
         private final Durations steady = new Durations();
-        private final @Nullable Sampler sampler = sampling == null ? null : new Sampler(sampling);
+        // Runs with other scalar arguments may take far longer, so the first few sets of those are sampled apart.
+        private final Map<Long, Sampler> samplers = new HashMap<>();
+        private final @Nullable Sampler others = sampling == null ? null : new Sampler(sampling);
         private long firstNanos;
 
         Row row() {
             return Row.this;
         }
 
+        private @Nullable Sampler sampler(CommandInfo command) {
+            if (sampling == null) {
+                return null;
+            }
+            Sampler own = samplers.get(command.scalars());
+            return own != null
+                    ? own
+                    : samplers.size() >= MAX_SHAPES
+                            ? others
+                            : samplers.computeIfAbsent(command.scalars(), key -> new Sampler(sampling));
+        }
+
         boolean issue(CommandInfo command, boolean isFirst) {
+            Sampler sampler = sampler(command);
             boolean timed = sampler == null || sampler.shouldTime(isFirst);
             if (!timed) {
                 count++;
@@ -58,6 +74,7 @@ final class Row {
         void finish(CommandRecord record, @Nullable Timing timing) {
             count++;
             long nanos = timing == null ? -1 : timing.ended() - timing.started();
+            Sampler sampler = sampler(record.command());
             if (sampler != null) {
                 sampler.finished(record.first(), nanos);
             }
@@ -74,7 +91,12 @@ final class Row {
         }
 
         private long total() {
-            return sampler == null ? firstNanos + steady.total() : sampler.estimatedTotal();
+            return others == null
+                    ? firstNanos + steady.total()
+                    : others.estimatedTotal()
+                            + samplers.values().stream()
+                                    .mapToLong(Sampler::estimatedTotal)
+                                    .sum();
         }
     }
 
@@ -124,7 +146,7 @@ final class Row {
                 startDelay.stats(),
                 total,
                 totals.get(Totals.Of.PREPARATION, this),
-                totals.get(Totals.Of.BLOCKED, this),
+                totals.get(Totals.Of.BLOCKED_OTHERWISE, this) + totals.get(Totals.Of.BLOCKED_IN_TRANSFER, this),
                 totals.get(Totals.Of.BLOCKED_IN_TRANSFER, this),
                 shapes);
     }

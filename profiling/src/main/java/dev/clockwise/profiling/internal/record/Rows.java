@@ -3,7 +3,6 @@ package dev.clockwise.profiling.internal.record;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.trace.CommandInfo;
-import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.QueueInfo;
 import java.util.Comparator;
 import java.util.LinkedHashMap;
@@ -16,12 +15,11 @@ import org.jspecify.annotations.Nullable;
 final class Rows {
     private final Places places;
     private final @Nullable SplittableRandom sampling;
-    private final Map<Key, Row> rows = new LinkedHashMap<>();
+    // By name, kind and queue. A list, because a record's hashCode takes milliseconds to link, inside the first launch.
+    private final Map<List<Object>, Row> rows = new LinkedHashMap<>();
     private @Nullable CommandInfo lastCommand;
     private @Nullable QueueInfo lastQueue;
     private Row.@Nullable Variant lastVariant;
-
-    private record Key(String name, CommandKind kind, Places.Track queue) {}
 
     Rows(Places places, boolean sampled) {
         this.places = places;
@@ -30,17 +28,26 @@ final class Rows {
 
     @SuppressWarnings("ReferenceEquality") // only a short cut, for the loop that launches one command
     Row.Variant of(CommandInfo command, QueueInfo queue) {
-        if (lastVariant == null || command != lastCommand || queue != lastQueue) {
-            Key key = new Key(command.name(), command.kind(), places.of(queue));
-            if (rows.size() >= Profile.MAX_NAMES && !rows.containsKey(key)) {
-                key = new Key(Profile.OTHER, key.kind, key.queue);
-            }
-            lastVariant = rows.computeIfAbsent(key, k -> new Row(k.name, k.kind, k.queue, sampling))
+        if (lastVariant == null || lastCommand == null || queue != lastQueue || !isLike(command, lastCommand)) {
+            Places.Track track = places.of(queue);
+            boolean named =
+                    rows.size() < Profile.MAX_NAMES || rows.containsKey(List.of(command.name(), command.kind(), track));
+            String name = named ? command.name() : Profile.OTHER;
+            lastVariant = rows.computeIfAbsent(
+                            List.of(name, command.kind(), track), key -> new Row(name, command.kind(), track, sampling))
                     .variant(command);
             lastCommand = command;
             lastQueue = queue;
         }
         return lastVariant;
+    }
+
+    @SuppressWarnings("ReferenceEquality") // likewise
+    private static boolean isLike(CommandInfo command, CommandInfo other) {
+        return command.shape() == other.shape()
+                && command.kind() == other.kind()
+                && command.bytes() == other.bytes()
+                && command.name().equals(other.name());
     }
 
     List<CommandStats> stats(Totals totals) {

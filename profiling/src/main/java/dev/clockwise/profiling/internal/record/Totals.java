@@ -8,7 +8,7 @@ final class Totals {
     /** What a sum is of. A thread's sums go by {@link Spent} instead. */
     enum Of {
         PREPARATION,
-        BLOCKED,
+        BLOCKED_OTHERWISE,
         BLOCKED_IN_TRANSFER,
         BUSY
     }
