@@ -140,9 +140,11 @@ public final class Context implements AutoCloseable {
     public Program build(Source source) {
         long start = engine.observers().clock();
         Unit unit = source.recipe.expand();
+        engine.beginBuild();
         try {
-            return engine.building(() -> new Program(this, unit.name(), compiler.build(unit)));
+            return new Program(this, unit.name(), compiler.build(unit));
         } finally {
+            engine.endBuild();
             engine.observers()
                     .spanOf(Activity.BUILD, unit.name(), start, start == 0 ? null : unit.contents(engine.salt()));
         }

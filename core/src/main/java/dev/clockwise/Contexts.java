@@ -5,6 +5,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.driver.ProgramCalls;
 import dev.clockwise.internal.program.ProgramBuilder;
 import dev.clockwise.internal.program.Rehearsal;
 import dev.clockwise.internal.run.Engine;
@@ -51,6 +52,7 @@ final class Contexts {
         LOG.trace(
                 "Loaded {}",
                 List.of(
+                        ProgramCalls.rehearse(),
                         Source.class,
                         Program.class,
                         Owned.class,

@@ -140,6 +140,22 @@ class ArgumentTest extends DeviceTest {
     }
 
     @Test
+    void aKernelMayHaveNoParameters() {
+        Source source = Source.of("""
+                typedef short small;
+                kernel void nothing(void) {}
+                __kernel __attribute__((reqd_work_group_size(1, 1, 1))) void none ( ) {}
+                kernel void k(small s, global int* out) { *out = s; }""");
+        for (Program program : List.of(cl.build(source.uncached()), cl.build(source), cl.build(source))) {
+            Buffer<int[]> out = cl.buffer(Type.INT, 1);
+            queue.enqueue(program.kernel("nothing").with().over(1))
+                    .enqueue(program.kernel("none").with().over(1));
+            assertThat(queue.enqueue(program.kernel("k").with(-2, out).over(1)).read(out))
+                    .containsExactly(-2);
+        }
+    }
+
+    @Test
     void checksLocalAndConstantMemory() {
         Kernel reverse = build("""
                 kernel void k(local int* tile, constant int* in, global int* out) {

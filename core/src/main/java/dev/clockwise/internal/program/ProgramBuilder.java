@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -84,11 +85,24 @@ public final class ProgramBuilder {
     }
 
     private Built compile(Unit unit) {
+        try {
+            return compile(unit, this::signatures);
+        } catch (BuildException e) {
+            Unit padded = ParameterlessKernels.padded(unit, e);
+            Built described = compile(padded, this::signatures);
+            driver.release(described.handle);
+            return compile(
+                    ParameterlessKernels.undescribed(unit),
+                    program -> ParameterlessKernels.unpadded(described.kernels));
+        }
+    }
+
+    private Built compile(Unit unit, Function<Handle.Program, Map<String, List<Param>>> signatures) {
         Handle.Program program = driver.programs().fromSource(context, unit.text());
         return Failures.orUndo(
                 () -> {
                     build(program, unit);
-                    return new Built(program, signatures(program), log(program, unit));
+                    return new Built(program, signatures.apply(program), log(program, unit));
                 },
                 () -> driver.release(program));
     }

@@ -17,6 +17,8 @@ public record Recipe(
         List<String> options,
         List<Path> includeDirectories,
         boolean cached) {
+    static final String ARGUMENT_INFO = "-cl-kernel-arg-info";
+
     private static final Pattern INCLUDE_OPTION = Pattern.compile("(?:^|\\s)-I\\s*(?:\"([^\"]+)\"|(.+?)(?=\\s+-|$))");
     private static final Pattern DEFINE_OPTION = Pattern.compile("-D\\s*(\\w+)=(\\S+)");
     private static final Pattern FILE_OPTION = Pattern.compile("(?:^|\\s)(?:--?i|@)");
@@ -60,7 +62,7 @@ public record Recipe(
     }
 
     String compilerOptions() {
-        return String.join(" ", plus(options, "-cl-kernel-arg-info"));
+        return String.join(" ", plus(options, ARGUMENT_INFO));
     }
 
     /** Reads the files as they are now. */

@@ -155,7 +155,7 @@ final class TypeProbe {
     private static void appendKernel(StringBuilder text, String name, String answer) {
         text.append(String.format(
                 Locale.ROOT,
-                "__kernel __attribute__((reqd_work_group_size((%2$s) %% %3$d + 1, (%2$s) / %3$d %% %3$d + 1, 1))) void %1$s(void) {}\n",
+                "__kernel __attribute__((reqd_work_group_size((%2$s) %% %3$d + 1, (%2$s) / %3$d %% %3$d + 1, 1))) void %1$s(int unused) {}\n",
                 name,
                 answer,
                 BASE));

@@ -123,13 +123,31 @@ public final class Engine {
         });
     }
 
-    /** Runs a build as {@link #whileOpen} does. The JVM's exit waits for it, since that would crash the compiler. */
-    public <T> T building(Supplier<T> body) {
-        builds.incrementAndGet();
+    /** Keeps the context from closing, and the JVM from exiting under the compiler, until {@link #endBuild}. */
+    public void beginBuild() {
+        lock();
         try {
-            return whileOpen(body);
+            requireOpen();
+            callsOutsideLock++;
+            builds.incrementAndGet();
         } finally {
+            unlock();
+        }
+    }
+
+    public void endBuild() {
+        lock();
+        try {
             builds.decrementAndGet();
+            callReturned();
+        } finally {
+            unlock();
+        }
+    }
+
+    private void callReturned() {
+        if (--callsOutsideLock == 0 && closing) {
+            signal();
         }
     }
 
@@ -180,9 +198,7 @@ public final class Engine {
             return body.get();
         } finally {
             lock();
-            if (--callsOutsideLock == 0 && closing) {
-                signal();
-            }
+            callReturned();
         }
     }
 

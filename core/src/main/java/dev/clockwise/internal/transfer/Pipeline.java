@@ -14,12 +14,12 @@ import org.jspecify.annotations.Nullable;
  * fill or empty the slots around the ones in flight.
  */
 final class Pipeline {
-    static final int SLOT_BYTES = Integer.getInteger("cw.slot", 8 << 20);
+    static final int SLOT_BYTES = 8 << 20;
     static final int SLOTS = 6;
     /** With fewer chunks in flight, the bus would idle while the caller makes its calls. */
     private static final int IN_FLIGHT = 3;
 
-    private static final int SMALLEST_CHUNK_BYTES = Integer.getInteger("cw.least", 1 << 20);
+    private static final int SMALLEST_CHUNK_BYTES = 1 << 20;
     private static final int CHUNKS_WANTED = 8;
 
     private final Route route;

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a transfer's chunks between the host data and their slots of a ring, in pieces that any number of threads share. */
 final class RingCopier implements Runnable {
-    private static final int PIECE_BYTES = Integer.getInteger("cw.piece", 256 << 10);
+    private static final int PIECE_BYTES = 256 << 10;
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
     private static final long SPIN_NANOS = 300_000;
 

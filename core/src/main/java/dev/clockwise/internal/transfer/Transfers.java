@@ -27,7 +27,7 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transfers {
     /** From here on, pipelining beats the driver's own copy of unpinned memory. */
-    private static final long PIPELINE_BYTES = Long.getLong("cw.pipe", 6L << 20);
+    private static final long PIPELINE_BYTES = 6L << 20;
     /** Up to here, one more copy costs less than JOCL's pinning of an array. */
     private static final int TINY_BYTES = 16 << 10;
 
