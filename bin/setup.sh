@@ -60,7 +60,7 @@ launch() {
   if [ ! -f "$classpath" ] || [ ! -d "$root/core/target" ] ||
     [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$classpath" -print -quit)" ]; then
     echo "Building..." >&2
-    (cd "$root" && mvn -B -q -Djansi.noreset=true -Dmaven.test.skip -pl "$module" -am package >&2)
+    (cd "$root" && mvn -B -q -Dmaven.test.skip -pl "$module" -am package >&2)
     touch "$classpath"
   fi
   # The JVM takes its output encoding from the locale, and times are printed in µs.

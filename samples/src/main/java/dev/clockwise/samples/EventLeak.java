@@ -32,7 +32,8 @@ final class EventLeak extends Sample {
     Report run() throws IOException {
         Convolution work = new Convolution(small ? 64 : 512);
         int launches = small ? 3 : 1000;
-        try (Context cl = Context.create()) {
+        try (Context cl = Context.create();
+                Profiler profiler = Profiler.attach(cl)) {
             Program program = cl.build(Convolution.source());
             Kernel convolve = program.kernel("convolve");
 
@@ -52,7 +53,7 @@ final class EventLeak extends Sample {
 
             heading("The cure for the waiting: one finish for all launches");
             rounds(() -> round(cl, work, convolve, launches, false));
-            return report;
+            return profiler.report();
         }
     }
 

@@ -48,7 +48,7 @@ final class FirstLaunch extends Sample {
             Launch lift = program.kernel("lift").with(arguments).over(items).inGroupsOf(64);
 
             heading("The host's clock beside the event, and where the difference went");
-            Report cold = profile(() -> launches(cl, blend, blend, lift, lift), cl);
+            Report cold = launches(cl, blend, blend, lift, lift);
             float[] lifted = queue.read(out);
 
             heading("The table that a vendor's profiler gives: it shows the waits, but not why");
@@ -67,7 +67,7 @@ final class FirstLaunch extends Sample {
             sayFindings(cold);
 
             heading("The cure: the same launches, now that each has run once");
-            sayFindings(profile(() -> launches(cl, lift, lift, blend, blend), cl));
+            sayFindings(launches(cl, lift, lift, blend, blend));
             float[] blended = queue.read(out);
             for (int i = 0; i < items; i++) {
                 Data.check(
@@ -95,7 +95,8 @@ final class FirstLaunch extends Sample {
         return values[(int) (index % values.length)];
     }
 
-    private void launches(Context cl, Launch... launches) {
+    /** Profiles each launch by itself, and returns the reports together. */
+    private Report launches(Context cl, Launch... launches) {
         row("launch", "host clock", "event", "preparation", "earlier work", "latency", "unexplained");
         List<Report> reports = Arrays.stream(launches)
                 .map(launch -> profile(() -> cl.queue().enqueue(launch).finish(), cl))
@@ -114,5 +115,6 @@ final class FirstLaunch extends Sample {
                             .plus(host.time(Spent.WAKING_UP)),
                     host.time(Spent.UNEXPLAINED));
         }
+        return reports.stream().reduce(Report::plus).orElseThrow();
     }
 }

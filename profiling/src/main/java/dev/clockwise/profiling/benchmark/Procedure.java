@@ -10,7 +10,8 @@ import java.util.function.LongSupplier;
 import java.util.stream.IntStream;
 
 /** When to stop: the rules for measuring one subject, and for racing several. */
-record Procedure(long budgetNanos, double precision, double margin, LongSupplier clock, Random random) {
+record Procedure(
+        long leastNanos, long budgetNanos, double precision, double margin, LongSupplier clock, Random random) {
     /** A race looks at its intervals a dozen times or so, each with this chance of error, which stays under 1% in all. */
     private static final double RISK_PER_LOOK = 0.0005;
 
@@ -19,8 +20,6 @@ record Procedure(long budgetNanos, double precision, double margin, LongSupplier
     private static final int FIRST_LOOK = 20;
     private static final int MAX_BURSTS = 100_000;
     private static final long WARM_UP_NANOS = 40_000_000;
-    /** Of the budget. Slow changes of a device's clock do not show in a shorter run, however well its samples agree. */
-    private static final double LEAST_SHARE = 0.25;
 
     /** The outcome of a race; {@code speedups[a][b]} is that of b over a. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
@@ -35,7 +34,7 @@ record Procedure(long budgetNanos, double precision, double margin, LongSupplier
             }
             boolean precise = series.bursts() >= LEAST_BURSTS
                     && Statistics.medianOfSeries(series.samples()).relativeError() <= precision;
-            if (precise && clock.getAsLong() - start >= LEAST_SHARE * budgetNanos) {
+            if (precise && clock.getAsLong() - start >= leastNanos) {
                 return Measurement.Stop.PRECISION_REACHED;
             }
             if (!hasTime(start) || series.bursts() >= MAX_BURSTS) {

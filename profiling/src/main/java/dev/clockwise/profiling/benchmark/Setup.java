@@ -7,6 +7,7 @@ import dev.clockwise.Program;
 import dev.clockwise.Queue;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
+import dev.clockwise.trace.DeviceType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
@@ -31,7 +32,11 @@ record Setup(
     private static final long LEAST_EVICTION_BYTES = 128 << 20;
 
     Procedure procedure() {
-        return new Procedure(TimeUnit.NANOSECONDS.convert(budget), precision, margin, System::nanoTime, new Random());
+        long nanos = TimeUnit.NANOSECONDS.convert(budget);
+        // Slow spells do not show in a shorter run, however well its samples agree. A CPU's scheduler has some of over
+        // a second.
+        long least = queue.device().type() == DeviceType.CPU ? nanos / 4 * 3 : nanos / 4;
+        return new Procedure(least, nanos, precision, margin, System::nanoTime, new Random());
     }
 
     void requireNotCancelled() {

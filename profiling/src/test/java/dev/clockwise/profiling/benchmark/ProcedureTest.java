@@ -68,7 +68,7 @@ class ProcedureTest {
         }
 
         Procedure procedure() {
-            return new Procedure(SECOND, 0.005, 0.01, () -> now, random);
+            return new Procedure(SECOND / 4, SECOND, 0.005, 0.01, () -> now, random);
         }
     }
 

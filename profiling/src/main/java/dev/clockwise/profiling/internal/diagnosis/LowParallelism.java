@@ -53,8 +53,8 @@ final class LowParallelism implements Rule {
                         Finding.Kind.LOW_PARALLELISM,
                         Math.round(Math.max(0, shape.totalNanos() - shared) * (1 - used)),
                         row.name() + " leaves most of the device idle.",
-                        "It ran over " + shape.range() + " for " + time(shape.totalNanos()) + ", on " + device.name()
-                                + " with " + device.computeUnits() + " compute units.",
+                        "It ran for " + time(shape.totalNanos()) + " over a range of " + shape.range() + ", on "
+                                + device.name() + " with " + device.computeUnits() + " compute units.",
                         "Give each element a work-item of its own with over(n), and keep inGroupsOf() small enough to give every unit a group."));
     }
 }

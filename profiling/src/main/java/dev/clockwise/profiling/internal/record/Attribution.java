@@ -101,20 +101,30 @@ final class Attribution {
         List<Layer> layers =
                 new ArrayList<>(own == all ? List.of() : List.of(new Layer(null, own::running), preparing(own)));
         layers.addAll(anywhere);
-        layers.add(new Layer(
-                Spent.START_LATENCY,
-                () -> new Intervals(
-                        select(own, command -> !command.hostDriven), command -> command.issueStart, Execution::start)));
+        layers.add(starting(own));
         layers.add(new Layer(
                 null,
                 () -> new Intervals(
                         select(own, command -> command.hostDriven),
                         command -> command.issueStart,
                         command -> command.observed)));
+        if (own != all) {
+            // It may be waiting for a command of another queue, such as the clearing of a new buffer.
+            layers.add(starting(all));
+        }
         layers.add(new Layer(
                 Spent.WAKING_UP,
                 () -> new Intervals(own.commands, Execution::end, command -> command.end() + WAKE_UP_NANOS)));
         return layers;
+    }
+
+    private static Layer starting(Group group) {
+        return new Layer(
+                Spent.START_LATENCY,
+                () -> new Intervals(
+                        select(group, command -> !command.hostDriven),
+                        command -> command.issueStart,
+                        Execution::start));
     }
 
     private static List<Execution> select(Group group, Predicate<Execution> condition) {
