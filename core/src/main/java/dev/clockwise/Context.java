@@ -3,6 +3,7 @@ package dev.clockwise;
 import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.error.ClException;
+import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Gate;

@@ -1,5 +1,6 @@
 package dev.clockwise;
 
+import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Discovery;
 import dev.clockwise.trace.DeviceInfo;

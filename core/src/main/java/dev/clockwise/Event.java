@@ -1,5 +1,6 @@
 package dev.clockwise;
 
+import dev.clockwise.error.ClException;
 import dev.clockwise.internal.run.Ticket;
 import dev.clockwise.trace.Timing;
 import java.time.Duration;
