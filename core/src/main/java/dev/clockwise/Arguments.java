@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import dev.clockwise.internal.data.Numbers;
 import dev.clockwise.internal.data.Scalar;
+import dev.clockwise.internal.data.StructLayout;
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.launch.Value;
@@ -10,6 +11,7 @@ import dev.clockwise.trace.Units;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
+import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -30,7 +32,9 @@ final class Arguments {
         try {
             if (given == null) {
                 throw new IllegalArgumentException(
-                        param.isPointer() ? "for a null pointer pass Argument.NULL_BUFFER" : "pass a value");
+                        param.kind() == Param.Kind.LOCAL
+                                ? "pass Argument.local(type, length)"
+                                : param.isPointer() ? "for a null pointer pass Argument.NULL_BUFFER" : "pass a value");
             }
             return switch (param.kind()) {
                 case VALUE -> value(param, given);
@@ -90,7 +94,9 @@ final class Arguments {
             return element.encode(given);
         }
         if (given instanceof Record && !(given instanceof Sampler)) {
-            return Structs.layoutOf(given.getClass()).encode(given);
+            StructLayout layout = Structs.layoutOf(given.getClass());
+            requireSameLayout(param, layout);
+            return layout.encode(given);
         }
         // Nothing is known of a type that the compiler would not describe, so a number goes as what it is in Java.
         Class<?> type = given.getClass();
@@ -146,20 +152,34 @@ final class Arguments {
         VectorLayout expected = param.element();
         boolean fits;
         if (type.layout instanceof VectorLayout given) {
+            // Numbers serve a struct that is packed by hand, or a type such as atomic_int.
             fits = expected == null
                     ? param.bytes() % given.scalar().bytes() == 0
                     : expected.scalar().carrier() == given.scalar().carrier()
                             && (expected.slots() == given.slots() || expected.lanes() == 1 || given.lanes() == 1);
         } else {
-            fits = expected == null && (param.bytes() == 0 || param.bytes() == type.bytes());
+            fits = expected == null;
+            if (fits) {
+                requireSameLayout(param, (StructLayout) type.layout);
+            }
         }
         if (!fits) {
-            throw new IllegalArgumentException(
-                    expected == null
-                            ? "the kernel's struct has " + param.bytes() + " bytes and " + type + " has " + type.bytes()
-                                    + "; compare their fields"
-                            : "its elements are " + type + ", not " + expected
-                                    + ". To reinterpret a buffer on purpose, use as(type)");
+            throw new IllegalArgumentException("its elements are " + type + ", not "
+                    + (expected == null ? "parts of the kernel's struct" : expected)
+                    + (param.kind() == Param.Kind.LOCAL ? "" : ". To reinterpret a buffer on purpose, use as(type)"));
+        }
+    }
+
+    /** Fields of the same name must be at the same place. */
+    private static void requireSameLayout(Param param, StructLayout given) {
+        boolean same = param.bytes() == 0 || param.bytes() == given.bytes();
+        for (Map.Entry<String, Integer> field : param.fields().entrySet()) {
+            same &= field.getValue().equals(given.offsets().getOrDefault(field.getKey(), field.getValue()));
+        }
+        if (!same) {
+            throw new IllegalArgumentException("the kernel's struct has " + param.bytes() + " bytes and " + given
+                    + " has " + given.bytes() + ", with fields at " + param.fields() + " and " + given.offsets()
+                    + ". Keep their order, and mark vectors with @Lanes");
         }
     }
 

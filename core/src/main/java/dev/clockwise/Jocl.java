@@ -41,7 +41,7 @@ public final class Jocl {
 
     /**
      * Wraps a queue. Commands of both sides run in the order in which they were enqueued, except that JOCL's do not wait for
-     * commands that a {@link UserEvent} or another context is holding back.
+     * commands that a {@link UserEvent} or another such queue is holding back.
      */
     public static Queue adopt(Context context, cl_command_queue queue) {
         requireLive(queue);

@@ -78,9 +78,16 @@ public final class Program implements AutoCloseable {
         List<Param> params = signatures.get(name);
         if (params == null) {
             throw new IllegalArgumentException(
-                    "There is no kernel " + name + " in " + this + "; it has " + signatures.keySet());
+                    "There is no kernel " + name + " in " + this + "; it has " + signatures.keySet() + hint(name));
         }
         return params;
+    }
+
+    private String hint(String name) {
+        // PoCL renames whatever has the name of a built-in function.
+        return signatures.containsKey("_cl_" + name)
+                ? ". " + name + " is a built-in function of OpenCL C, so rename the kernel"
+                : signatures.isEmpty() ? ". Mark the function with the word kernel" : "";
     }
 
     /** Closes the program and its kernels without waiting. Launches that are already enqueued still run. */

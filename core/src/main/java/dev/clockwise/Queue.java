@@ -11,11 +11,11 @@ import java.time.Duration;
 /**
  * Runs commands on one device.
  *
- * <p>A command gets a native event only if one is asked for or a profiler is attached. The queue collects those as work
+ * <p>A plain launch gets a native event only if one is asked for or a profiler is attached. The queue collects those as work
  * goes on, and holds back a host that is {@value #MAX_LIVE_EVENTS} of them ahead.
  *
  * <p>When a command fails, so does all that depends on it, which on an in-order queue is all that follows. The next {@link
- * #finish}, read, write or map throws the failure, and the queue is then usable again. Where threads share a queue, each that lost a command gets the failure.
+ * #finish}, read, write or map throws the failure, and the queue is then usable again. Where threads share a queue, each whose command was dropped gets the failure.
  */
 public final class Queue implements AutoCloseable {
     /** The most native events that one queue keeps at a time. */

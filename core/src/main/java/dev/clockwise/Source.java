@@ -1,7 +1,5 @@
 package dev.clockwise;
 
-import static java.util.Objects.requireNonNull;
-
 import dev.clockwise.internal.program.Defines;
 import dev.clockwise.internal.program.Recipe;
 import dev.clockwise.internal.program.SourceFile;
@@ -25,7 +23,11 @@ public final class Source {
 
     /** Returns source from text. Its includes are relative to the working directory. */
     public static Source of(String text) {
-        return new Source(Recipe.of(new SourceFile.Text(requireNonNull(text, "text"))));
+        if (text.endsWith(".cl") && text.lines().count() == 1) {
+            throw new IllegalArgumentException(
+                    text + " is the name of a file, not source; use Source.file or Source.resource");
+        }
+        return new Source(Recipe.of(new SourceFile.Text(text)));
     }
 
     /** Returns source from a file. */

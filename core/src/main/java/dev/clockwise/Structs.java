@@ -43,7 +43,11 @@ final class Structs {
         Lanes lanes = component.getAnnotation(Lanes.class);
         Length length = component.getAnnotation(Length.class);
         if (type.isArray() == (lanes == null && length == null)) {
-            throw refusal(component, "an array, and only an array, takes @Lanes or @Length");
+            throw refusal(
+                    component,
+                    type.isArray()
+                            ? "add @Lanes(n) for a vector or @Length(n) for a C array"
+                            : "@Lanes and @Length are for arrays");
         }
         if (length != null && length.value() < 1) {
             throw refusal(component, "@Length must be at least 1");

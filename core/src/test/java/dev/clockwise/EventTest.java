@@ -12,6 +12,7 @@ import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -203,6 +204,33 @@ class EventTest extends DeviceTest {
         gate.complete();
         held.await();
         assertThat(queue.read(values)).containsExactly(1);
+    }
+
+    @Test
+    void closingSeesAUserEventThroughAChainOfContexts() {
+        try (Context middle = Context.create();
+                Context last = Context.create()) {
+            Event relayed = middle.queue().submit(Command.marker().after(cl.userEvent()));
+            Queue other = last.newQueue();
+            Event held = other.submit(Command.marker().after(relayed));
+            other.close();
+            assertThat(held.isDone()).isFalse();
+            last.close();
+            assertThatExceptionOfType(ClException.class).isThrownBy(held::await);
+        }
+    }
+
+    @Test
+    void anOlderFailureDoesNotSwallowANewerOne() {
+        List<UserEvent> failed = Stream.generate(cl::userEvent).limit(2).toList();
+        failed.get(0).fail(new IOException("older"));
+        failed.get(1).fail(new IOException("newer"));
+        queue.enqueue(Command.marker().after(failed.get(0)));
+        assertThat(CompletableFuture.runAsync(queue::finish)).failsWithin(Duration.ofSeconds(30));
+        CompletableFuture.runAsync(() -> queue.enqueue(Command.marker().after(failed.get(1))))
+                .join();
+        assertThatExceptionOfType(ClException.class).isThrownBy(queue::finish).withMessageContaining("older");
+        assertThatExceptionOfType(ClException.class).isThrownBy(queue::finish).withMessageContaining("newer");
     }
 
     @Test

@@ -8,6 +8,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
+import java.time.Duration;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jocl.CL;
@@ -107,6 +108,16 @@ class JoclTest extends DeviceTest {
                 .isThrownBy(() -> Jocl.adopt(cl, Jocl.handle(image), ImageFormat.RGBA_UNORM8));
         assertThat(CL.clReleaseKernel(CL.clCreateKernel(Jocl.handle(cl.build(Source.of(KERNELS))), "add", null)))
                 .isZero();
+    }
+
+    @Test
+    void aRawCallDoesNotOvertakeAnUploadBecauseOfAnUnrelatedUserEvent() {
+        cl.userEvent();
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        cl_command_queue raw = Jocl.handle(queue);
+        Event slow = cl.newQueue().enqueue(busyFor(Duration.ofMillis(50))).submit(values.upload(new int[] {1}));
+        queue.enqueue(values.upload(new int[] {7}).after(slow));
+        assertThat(rawRead(raw, Jocl.handle(values), 1, null)).containsExactly(7);
     }
 
     @Test

@@ -264,8 +264,13 @@ class SourceTest extends DeviceTest {
                 .isThrownBy(() -> program.kernel("sum"))
                 .withMessageContaining("[add, saxpy, spin]");
         assertThat(cl.build(Source.of("")).kernelNames()).isEmpty();
+        assertThat(program.kernel("add").preferredGroupMultiple(cl.device())).isPositive();
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> Source.of("blur.cl"))
+                .withMessageContaining("Source.file");
         Source warns = Source.of("#warning look here " + System.nanoTime() + "\n" + KERNELS)
                 .uncached();
-        assertThat(Logs.during(() -> cl.build(warns))).contains("WARN", "look here");
+        assertThat(Logs.during(() -> assertThat(cl.build(warns).buildLog()).contains("look here")))
+                .contains("WARN", "look here");
     }
 }

@@ -86,7 +86,21 @@ class StructTest extends DeviceTest {
                 .withMessageContainingAll("Body* bodies", "struct has 96 bytes and Inner has 16");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> shift.with(Argument.NULL_BUFFER, new Inner((byte) 0, 0)))
-                .withMessageContaining("16 bytes, and the kernel's type has 96");
+                .withMessageContaining("96 bytes and Inner has 16");
+    }
+
+    @Test
+    void aRecordWithItsFieldsInAnotherOrderIsRefused() {
+        record Swapped(int count, float step) {}
+        record Renamed(float dt, int n) {}
+        Kernel kernel = build(
+                "struct Params { float step; int count; }; kernel void k(struct Params p, global float* out) { *out = p.step * p.count; }");
+        Buffer<float[]> out = cl.buffer(Type.FLOAT, 1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> kernel.with(new Swapped(3, 0.5f), out))
+                .withMessageContaining("{step=0, count=4} and {count=0, step=4}");
+        assertThat(queue.enqueue(kernel.with(new Renamed(0.5f, 3), out).over(1)).read(out))
+                .containsExactly(1.5f);
     }
 
     @Test
@@ -101,7 +115,7 @@ class StructTest extends DeviceTest {
                 .withMessageContaining("Flag.on");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Type.struct(Bare.class))
-                .withMessageContaining("@Lanes or @Length");
+                .withMessageContaining("add @Lanes(n)");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Type.struct(Five.class))
                 .withMessageContaining("lanes");

@@ -21,11 +21,6 @@ public record Resources(Map<ResourceKind, Long> handles, Map<ResourceKind, Long>
         return bytes.getOrDefault(kind, 0L);
     }
 
-    /** Returns the live handles of all kinds. */
-    public long totalHandles() {
-        return handles.values().stream().mapToLong(Long::longValue).sum();
-    }
-
     @Override
     public String toString() {
         StringJoiner text = new StringJoiner(", ").setEmptyValue("no live handles");

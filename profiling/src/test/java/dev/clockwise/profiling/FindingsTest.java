@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -34,7 +35,7 @@ import org.junit.jupiter.api.Test;
 /** Each finding on real programs that have the problem, and on their cures. */
 class FindingsTest extends Workbench {
     /** A busy machine can distort any one run, so a program has a few to show its nature. */
-    private static final int TRIES = 4;
+    private static final int TRIES = 8;
 
     private void has(Kind kind, Runnable program) {
         expect(() -> profile(program), kinds -> kinds.contains(kind));
@@ -115,7 +116,9 @@ class FindingsTest extends Workbench {
                         launches.set(newKernels.get());
                         return profile(() -> program.accept(launches.get()));
                     },
-                    kinds -> kinds.contains(Kind.FIRST_LAUNCH));
+                    // Intel's runtime does all its work in the build.
+                    kinds -> kinds.contains(Kind.FIRST_LAUNCH)
+                            != cl.device().info().platform().startsWith("Intel"));
             lacks(Kind.FIRST_LAUNCH, () -> program.accept(launches.get()));
         }
     }
@@ -279,8 +282,11 @@ class FindingsTest extends Workbench {
                     kinds -> kinds.contains(Kind.NO_OVERLAP));
             expect(
                     both.apply(() -> {
-                        a.queue().enqueue(first).flush();
-                        b.queue().enqueue(second).flush();
+                        // A thread for each, since Intel's runtime has a single worker on two cores.
+                        CompletableFuture<Queue> other = CompletableFuture.supplyAsync(
+                                () -> a.queue().enqueue(first).finish());
+                        b.queue().enqueue(second).finish();
+                        other.join();
                     }),
                     kinds -> !kinds.contains(Kind.NO_OVERLAP));
         }

@@ -50,6 +50,7 @@ class DocsTest {
                     Path path = folder.resolve("saxpy.cl");
                     int n = 1024;
                     float[] xs = new float[n];
+                    Arrays.fill(xs, 1);
                     try (Context cl = Context.create()) {
                         Queue queue = cl.queue();
                         Kernel saxpy = cl.build(Source.file(path)).kernel("saxpy");

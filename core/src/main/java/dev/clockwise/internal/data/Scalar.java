@@ -43,11 +43,11 @@ public enum Scalar {
         return bytes;
     }
 
-    public boolean isFloatingPoint() {
+    boolean isFloatingPoint() {
         return this == HALF || this == FLOAT || this == DOUBLE;
     }
 
-    public boolean isUnsigned() {
+    boolean isUnsigned() {
         return this == UCHAR || this == USHORT || this == UINT || this == ULONG;
     }
 

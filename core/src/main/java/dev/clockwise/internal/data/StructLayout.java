@@ -6,7 +6,9 @@ import java.lang.reflect.RecordComponent;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 
 /** A record laid out as an OpenCL C struct: each field at a multiple of its alignment, the whole padded likewise. */
 public final class StructLayout implements Layout {
@@ -14,6 +16,7 @@ public final class StructLayout implements Layout {
 
     private final Class<?> recordClass;
     private final List<Field> fields = new ArrayList<>();
+    private final Map<String, Integer> offsets = new LinkedHashMap<>();
     private final int bytes;
     private final int alignment;
     private final StructCodec codec;
@@ -39,6 +42,7 @@ public final class StructLayout implements Layout {
                         this + " is over the limit of " + Units.bytes(MAX_BYTES) + " for one struct");
             }
             fields.add(new Field(member.component, member.element, member.count, (int) offset));
+            offsets.put(member.component.getName(), (int) offset);
             widest = Math.max(widest, member.element.alignment());
         }
         this.alignment = widest;
@@ -79,6 +83,11 @@ public final class StructLayout implements Layout {
         ByteBuffer out = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
         codec.write(out, 0, value);
         return out.array();
+    }
+
+    /** Returns where each field starts, by name. */
+    public Map<String, Integer> offsets() {
+        return offsets;
     }
 
     StructCodec codec() {

@@ -36,10 +36,10 @@ final class GroupRules {
         Extent global = shape.global();
         if (global.x() % group.x() != 0 || global.y() % group.y() != 0 || global.z() % group.z() != 0) {
             return "the range must be a multiple of the group"
-                    + (required == null ? advice(shape, group, limits, device) : "")
                     + ". With roundedUp() it runs over "
                     + Grid.roundUp(global, group).toString(dimensions)
-                    + ", and the kernel must skip the extra work-items";
+                    + ", and the kernel must skip the extra work-items"
+                    + (required == null ? advice(shape, group, limits, device) : "");
         }
         return null;
     }

@@ -39,6 +39,11 @@ final class CacheEntry {
                     writeText(out, param.kind().name());
                     writeText(out, Objects.toString(param.element(), ""));
                     out.writeInt(param.bytes());
+                    out.writeInt(param.fields().size());
+                    for (Map.Entry<String, Integer> field : param.fields().entrySet()) {
+                        writeText(out, field.getKey());
+                        out.writeInt(field.getValue());
+                    }
                 }
             }
             writeText(out, log);
@@ -61,12 +66,21 @@ final class CacheEntry {
                         readText(in),
                         Param.Kind.valueOf(readText(in)),
                         VectorLayout.named(readText(in)),
-                        in.getInt());
+                        in.getInt(),
+                        readFields(in));
             }
             kernels.put(name, List.of(params));
         }
         String log = readText(in);
         return new CacheEntry(kernels, log, Arrays.copyOfRange(bytes, in.position(), bytes.length));
+    }
+
+    private static Map<String, Integer> readFields(ByteBuffer in) {
+        Map<String, Integer> fields = new LinkedHashMap<>();
+        for (int left = in.getInt(); left > 0; left--) {
+            fields.put(readText(in), in.getInt());
+        }
+        return fields;
     }
 
     private static void writeText(DataOutputStream out, String text) throws IOException {

@@ -2,6 +2,7 @@ package dev.clockwise.internal.program;
 
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.KernelCalls;
+import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -10,9 +11,10 @@ import org.jspecify.annotations.Nullable;
  * @param type as declared, without qualifiers
  * @param element the built-in type of the value or of what it points to, where that is known
  * @param bytes the size of the value or of what it points to, or 0 where that is unknown
+ * @param fields for a struct, the offsets of the fields that could be found, by name
  */
 public record Param(
-        String name, String type, Kind kind, @Nullable VectorLayout element, int bytes) {
+        String name, String type, Kind kind, @Nullable VectorLayout element, int bytes, Map<String, Integer> fields) {
     /** What a parameter takes. */
     public enum Kind {
         GLOBAL("global "),
@@ -44,7 +46,7 @@ public record Param(
                     case READ_WRITE_IMAGE -> Kind.READ_WRITE_IMAGE;
                 };
         VectorLayout element = VectorLayout.named(pointee(type));
-        return new Param(declared.name(), type, kind, element, element == null ? 0 : element.bytes());
+        return new Param(declared.name(), type, kind, element, element == null ? 0 : element.bytes(), Map.of());
     }
 
     private static String pointee(String type) {

@@ -110,8 +110,11 @@ public final class ProgramBuilder {
     private void build(Handle.Program program, Unit unit) {
         int code = driver.programs().build(program, unit.options());
         if (code != 0) {
+            String options = unit.options().replace(Recipe.ARGUMENT_INFO, "").strip();
             throw new BuildException(
-                    code, "Could not build " + unit.name() + " with " + unit.options() + ":", log(program, unit));
+                    code,
+                    "Could not build " + unit.name() + (options.isEmpty() ? "" : " with " + options) + ":",
+                    log(program, unit));
         }
     }
 

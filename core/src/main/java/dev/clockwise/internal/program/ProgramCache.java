@@ -41,7 +41,7 @@ public final class ProgramCache {
     static final long MAX_BYTES = 256L << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(ProgramCache.class);
-    private static final String FORMAT = "clockwise-program-1";
+    private static final String FORMAT = "clockwise-program-2";
     private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}\\.program(\\d+\\.tmp)?");
     // Drivers take further compiler options from variables such as these.
     private static final Pattern DRIVER_VARIABLE =

@@ -21,7 +21,8 @@ public final class Rehearsal {
         Unit unit = Recipe.of(new SourceFile.Text(SOURCE.repeat(COPIES)))
                 .withDefine("N", Defines.of(1))
                 .expand();
-        Param param = new Param("values", "float*", Param.Kind.GLOBAL, VectorLayout.named("float"), Float.BYTES);
+        Param param =
+                new Param("values", "float*", Param.Kind.GLOBAL, VectorLayout.named("float"), Float.BYTES, Map.of());
         CacheEntry entry = CacheEntry.of(new CacheEntry(Map.of("rehearse", List.of(param)), "", new byte[1]).toBytes());
         ProgramCache cache = ProgramCache.configured();
         if (cache != null) {

@@ -42,7 +42,9 @@ final class TypeProbe {
     private final Function<Unit, ProgramBuilder.Built> compiler;
     private final Map<String, Answer> answers = new HashMap<>();
 
-    private record Answer(int code, int bytes) {}
+    private final Map<String, List<String>> fields = new HashMap<>();
+
+    private record Answer(int code, int bytes, Map<String, Integer> fields) {}
 
     TypeProbe(Driver driver, DeviceSpec device, Unit unit, Function<Unit, ProgramBuilder.Built> compiler) {
         this.driver = driver;
@@ -58,6 +60,9 @@ final class TypeProbe {
                 .flatMap(param -> Stream.ofNullable(param.unresolved()))
                 .distinct()
                 .toList();
+        if (!types.isEmpty()) {
+            fields.putAll(StructFields.in(unit.text()));
+        }
         if (!types.isEmpty() && !ask(types) && ask(List.of("int"))) {
             askInHalves(types);
         }
@@ -69,6 +74,10 @@ final class TypeProbe {
 
     /** One incomplete type fails a whole build, and should not take the others with it. */
     private void askInHalves(List<String> refused) {
+        if (refused.size() == 1 && fields.remove(refused.get(0)) != null) {
+            // A field may have been guessed wrongly.
+            ask(refused);
+        }
         int middle = refused.size() / 2;
         for (List<String> half : middle == 0
                 ? List.<List<String>>of()
@@ -85,10 +94,10 @@ final class TypeProbe {
             return param;
         }
         if (answer.code == SAMPLER) {
-            return new Param(param.name(), param.type(), Param.Kind.SAMPLER, null, 0);
+            return new Param(param.name(), param.type(), Param.Kind.SAMPLER, null, 0, Map.of());
         }
         VectorLayout element = answer.code == 0 ? null : BUILT_IN.get(answer.code - 1);
-        return new Param(param.name(), param.type(), param.kind(), element, answer.bytes);
+        return new Param(param.name(), param.type(), param.kind(), element, answer.bytes, answer.fields);
     }
 
     private boolean ask(List<String> types) {
@@ -107,11 +116,11 @@ final class TypeProbe {
         }
         try {
             for (int i = 0; i < types.size(); i++) {
-                int bytes = 0;
-                for (int part = SIZE_KERNELS; part > 0; part--) {
-                    bytes = bytes * BASE * BASE + read(probe, PREFIX + i + "_" + part);
-                }
-                answers.put(types.get(i), new Answer(read(probe, PREFIX + i + "_0"), bytes));
+                String name = PREFIX + i;
+                Map<String, Integer> offsets = new LinkedHashMap<>();
+                fields.getOrDefault(types.get(i), List.of())
+                        .forEach(field -> offsets.put(field, readNumber(probe, name + "_at_" + field)));
+                answers.put(types.get(i), new Answer(read(probe, name + "_0"), readNumber(probe, name), offsets));
             }
         } finally {
             driver.release(probe.handle());
@@ -139,9 +148,24 @@ final class TypeProbe {
         String size = "(" + same + "void) ? 0 : sizeof(" + type + "))";
         text.append("\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n");
         appendKernel(text, name + "_0", code + "0");
-        for (int part = 1; part <= SIZE_KERNELS; part++) {
-            appendKernel(text, name + "_" + part, size + (" / " + BASE * BASE).repeat(part - 1));
+        appendNumber(text, name, size);
+        for (String field : fields.getOrDefault(type, List.of())) {
+            appendNumber(text, name + "_at_" + field, "__builtin_offsetof(" + type + ", " + field + ")");
         }
+    }
+
+    private static void appendNumber(StringBuilder text, String name, String number) {
+        for (int part = 1; part <= SIZE_KERNELS; part++) {
+            appendKernel(text, name + "_" + part, number + (" / " + BASE * BASE).repeat(part - 1));
+        }
+    }
+
+    private int readNumber(ProgramBuilder.Built probe, String name) {
+        int number = 0;
+        for (int part = SIZE_KERNELS; part > 0; part--) {
+            number = number * BASE * BASE + read(probe, name + "_" + part);
+        }
+        return number;
     }
 
     private boolean exists(VectorLayout type) {

@@ -28,10 +28,7 @@ final class Backlog {
     private final Set<Ticket> frontier = new LinkedHashSet<>();
     private final Set<Entry> waitingOutside = new LinkedHashSet<>();
     private @Nullable Ticket barrier;
-    private int size;
-    /** How many commands are ready or running, and so will leave whatever the application does. */
-    private int moving;
-
+    private final Set<Ticket> held = new LinkedHashSet<>();
     private boolean hasThread;
     private boolean ended;
 
@@ -57,7 +54,6 @@ final class Backlog {
             // Once it has failed, the other dependencies no longer matter; its place in the queue still does.
             if (!isReady && earlierCommands == 0 && (dependencies == 0 || failure != null)) {
                 isReady = true;
-                moving++;
                 waitingOutside.remove(this);
                 if (!callerRuns) {
                     schedule(this);
@@ -74,10 +70,6 @@ final class Backlog {
 
     boolean isEmpty() {
         return frontier.isEmpty();
-    }
-
-    boolean waitsOutside() {
-        return !waitingOutside.isEmpty();
     }
 
     /** Makes the futures that holding the order will need. Called without the lock, as two contexts' must never be held together. */
@@ -112,7 +104,6 @@ final class Backlog {
     @Nullable
     ClException awaitTurn(Ticket ticket) {
         if (frontier.isEmpty() && lane.info().inOrder()) {
-            moving++;
             takePlace(ticket, requireNonNull(ticket.order).operation);
             return null;
         }
@@ -122,29 +113,30 @@ final class Backlog {
     }
 
     boolean isFull() {
-        return size >= InFlight.LIMIT && isSureToMove();
+        return held.size() >= InFlight.LIMIT && !mayWaitForCaller();
     }
 
-    boolean isMoving() {
-        return moving > 0;
-    }
-
-    private boolean isSureToMove() {
-        return isMoving()
-                || (engine.userEvents.isEmpty()
-                        && engine.lanes.stream().noneMatch(other -> other.backlog.waitsOutside()));
+    /** What a shared queue holds may be waiting for a native user event. */
+    private boolean mayWaitForCaller() {
+        return Blockers.awaitsUser(held.iterator().next())
+                || waitingOutside.stream()
+                        .limit(1)
+                        .flatMap(Backlog::dependencies)
+                        .anyMatch(other -> other.lane != null && other.lane.isShared() && !other.isDone());
     }
 
     /** Waits until no more than so many commands are held, unless they may be waiting for this very thread. */
     void awaitAtMost(int count) {
-        if (size > count) {
-            engine.awaitUntil(() -> size <= count || !isSureToMove());
+        if (held.size() > count) {
+            engine.awaitUntil(() -> held.size() <= count || mayWaitForCaller());
         }
     }
 
     /** Waits until all that is still held is held by a user event. */
     void awaitAllThatCanRun() {
-        engine.awaitUntil(() -> frontier.isEmpty() || engine.waitsForUser());
+        for (Ticket ticket : List.copyOf(held)) {
+            engine.awaitUntil(() -> ticket.hasLeftHost() || Blockers.awaitsUser(ticket));
+        }
     }
 
     /** Waits until all that is held now has left the host. */
@@ -157,6 +149,8 @@ final class Backlog {
     private Entry add(Ticket ticket, boolean callerRuns) {
         Order order = requireNonNull(ticket.order);
         Entry entry = new Entry(ticket, callerRuns);
+        ticket.blockers = new Blockers(Stream.concat(order.after.stream(), predecessors(order.operation).stream())
+                .toList());
         for (Ticket earlier : predecessors(order.operation)) {
             entry.earlierCommands++;
             earlier.whenLeavingHost(() -> {
@@ -185,7 +179,7 @@ final class Backlog {
             frontier.clear();
         }
         frontier.add(ticket);
-        size++;
+        held.add(ticket);
         lane.hold();
         ticket.holdResources();
         if (operation.ordering() == Operation.Ordering.BARRIER) {
@@ -193,8 +187,8 @@ final class Backlog {
         }
         ticket.whenLeavingHost(() -> {
             frontier.remove(ticket);
-            size--;
-            moving--;
+            held.remove(ticket);
+            ticket.blockers = null;
             lane.drop();
             if (barrier == ticket) {
                 barrier = null;
@@ -230,23 +224,17 @@ final class Backlog {
         return dependency.engine != engine || (other != null && other.isShared() && !lane.isOrderedAfter(other));
     }
 
-    /** Returns the unfinished events of other contexts that commands here wait for. */
-    Stream<Ticket> awaitedElsewhere() {
-        return waitingOutside.stream()
-                .flatMap(Backlog::dependencies)
-                .filter(other -> other.engine != engine && !other.isDone());
-    }
-
-    /** Fails the commands that wait for any of these. */
-    void abandon(Set<Ticket> hopeless) {
+    /** Fails the commands that another context's user events could hold for ever. */
+    void abandonWaitsForUsers() {
         for (Entry entry : List.copyOf(waitingOutside)) {
-            if (dependencies(entry).anyMatch(hopeless::contains)) {
+            if (dependencies(entry).anyMatch(other -> other.engine != engine && Blockers.awaitsUser(other))) {
                 entry.heard(new ClException(
                         Codes.DEPENDENCY_FAILED,
                         "its context was closed while it waited for another's user event",
                         null));
             }
         }
+        engine.signal();
     }
 
     private static Stream<Ticket> dependencies(Entry entry) {

@@ -20,18 +20,16 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
-import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
  * The state that all parts of one context share, and the one lock that guards it. The lock is held for enqueueing and
- * releasing, and never while waiting for the device.
+ * releasing, and is let go for waits, apart from the short ones after a failure and in freeing a queue.
  */
 public final class Engine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
@@ -42,7 +40,7 @@ public final class Engine {
     final Transfers transfers;
     final Waiter waiter;
     final Pool pool;
-    final boolean debug = Settings.get("debug").filter(Boolean::parseBoolean).isPresent();
+    final boolean debug = Settings.isOn("debug");
     final Set<Resource> open = new LinkedHashSet<>();
     final List<Lane> lanes = new ArrayList<>();
     final List<Lane> ownLanes = new ArrayList<>();
@@ -291,39 +289,11 @@ public final class Engine {
 
     private void finishWork(Failures failures) {
         List.copyOf(userEvents).forEach(event -> event.failByUser("its context was closed", null));
-        awaitOtherContexts();
+        lanes.forEach(lane -> lane.backlog.abandonWaitsForUsers());
         for (Lane lane : List.copyOf(lanes)) {
             failures.attempt(() -> finishForClose(lane));
         }
         awaitUntil(() -> callsOutsideLock == 0);
-    }
-
-    /** Returns whether nothing that is held can move until the application completes a user event. */
-    boolean waitsForUser() {
-        return !userEvents.isEmpty()
-                && lanes.stream().noneMatch(lane -> lane.backlog.isMoving() || lane.backlog.waitsOutside());
-    }
-
-    /** Waits for the events of other contexts that commands here depend on, but not for their user events. */
-    private void awaitOtherContexts() {
-        while (true) {
-            List<Ticket> awaited = lanes.stream()
-                    .flatMap(lane -> lane.backlog.awaitedElsewhere())
-                    .distinct()
-                    .toList();
-            if (awaited.isEmpty()) {
-                return;
-            }
-            Set<Ticket> hopeless = unlocked(() -> {
-                LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(1));
-                return awaited.stream()
-                        .filter(other -> other.engine.locked(
-                                () -> !other.hasLeftHost() && (other.lane == null || other.engine.waitsForUser())))
-                        .collect(Collectors.toSet());
-            });
-            lanes.forEach(lane -> lane.backlog.abandon(hopeless));
-            signal();
-        }
     }
 
     private static void finishForClose(Lane lane) {

@@ -26,7 +26,7 @@ final class HostRun {
         NativeQueue queue = lane.queue;
         long ahead = queue.issued();
         boolean deviceIdle = queue.isIdle() && queue.device.busyQueues().get() == 0;
-        boolean timed = lane.keepsTimestamps() && ticket.needsTiming();
+        boolean timed = ticket.isTimed();
         ticket.issueStart = ticket.clock();
         Timing timing = retrying(
                 lane,

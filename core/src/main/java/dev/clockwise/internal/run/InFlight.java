@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The native events of one queue. Collects the finished ones in batches, copies their timestamps and releases them. */
 final class InFlight {
-    /** The most native events that one queue keeps. */
+    /** The most native events that one queue keeps, unless it is shared and stuck. */
     static final int LIMIT = 4096;
 
     private static final int BATCH = 64;
@@ -117,7 +117,7 @@ final class InFlight {
         }
     }
 
-    /** Waits until the queue is below its limit. Nothing in flight waits for a user event, so this ends. */
+    /** Waits until the queue is below its limit. Only on a shared queue can what is in flight be waiting for the application. */
     void makeRoom() {
         long start = System.nanoTime();
         while (isFull()) {
@@ -231,7 +231,7 @@ final class InFlight {
 
     private @Nullable Timing result(Ticket ticket) {
         Handle.Event event = requireNonNull(ticket.handle);
-        boolean timed = lane.keepsTimestamps() && ticket.needsTiming();
+        boolean timed = ticket.isTimed();
         if (lane.isShared() || !timed) {
             // Returns at once, and is the only call that reports a failed command on every driver.
             engine.driver.events().await(event);

@@ -357,7 +357,7 @@ public final class Lane extends Resource {
         quietly(queue::flush);
     }
 
-    /** Waits with the lock held, which is only for after a failure. A shared queue may be waiting for this very thread. */
+    /** Waits with the lock held, after a failure or for a last unmap. A shared queue may be waiting for this very thread. */
     void finishQuietly() {
         if (!shared || isClosed()) {
             quietly(queue::finish);
@@ -376,7 +376,7 @@ public final class Lane extends Resource {
         Order order = ticket.order;
         boolean isBarrier = order != null && order.operation.ordering() == Operation.Ordering.BARRIER;
         setback.note(root, ticket.sequence > 0 ? ticket.sequence : queue.issued(), isBarrier);
-        setback.owe(ticket.threadId, root);
+        setback.owe(ticket.thread, root);
         ticket.fail(root, itself);
     }
 

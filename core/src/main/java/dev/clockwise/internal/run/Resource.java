@@ -68,7 +68,7 @@ public abstract class Resource {
         return id;
     }
 
-    public final boolean isClosed() {
+    final boolean isClosed() {
         return closed;
     }
 

@@ -2,14 +2,12 @@ package dev.clockwise.internal.run;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.trace.QueueInfo;
-import java.util.HashMap;
 import java.util.Map;
+import java.util.WeakHashMap;
 import org.jspecify.annotations.Nullable;
 
 /** A queue's first failure that no call has thrown yet, and which of its commands depend on the one that failed. */
 final class Setback {
-    private static final int MAX_THREADS = 4096;
-
     private final QueueInfo queue;
     private @Nullable ClException failure;
     /** The commands that the driver took after this one come after the failure. */
@@ -17,7 +15,7 @@ final class Setback {
 
     private boolean blocksAll;
     /** For each thread that has lost a command and not heard of it, the failure. Another thread may take the queue's first. */
-    private final Map<Long, ClException> owed = new HashMap<>();
+    private final Map<Thread, ClException> owed = new WeakHashMap<>();
 
     Setback(QueueInfo queue) {
         this.queue = queue;
@@ -38,16 +36,16 @@ final class Setback {
         blocksAll |= (isBarrier || queue.inOrder()) && !queue.internal();
     }
 
-    void owe(long threadId, ClException root) {
-        if (!queue.internal() && owed.size() < MAX_THREADS) {
-            owed.putIfAbsent(threadId, root);
+    void owe(Thread thread, ClException root) {
+        if (!queue.internal()) {
+            owed.putIfAbsent(thread, root);
         }
     }
 
     /** Returns the failure that the current thread has yet to hear of. */
     @Nullable
     ClException owedToCaller() {
-        return owed.isEmpty() ? null : owed.get(Thread.currentThread().getId());
+        return owed.isEmpty() ? null : owed.get(Thread.currentThread());
     }
 
     /** Returns the failure that a command with this sequence number inherits from its place in the queue. */
@@ -60,9 +58,12 @@ final class Setback {
     /** Returns the failure for the caller to throw, after which the queue is usable again. */
     @Nullable
     ClException take() {
-        ClException own =
-                owed.isEmpty() ? null : owed.remove(Thread.currentThread().getId());
-        ClException taken = own != null ? own : failure;
+        ClException own = owed.isEmpty() ? null : owed.remove(Thread.currentThread());
+        if (own != null && !own.equals(failure)) {
+            // The queue's own is a later one, which nobody has heard of yet.
+            return own;
+        }
+        ClException taken = failure;
         failure = null;
         blocksAll = false;
         return taken;

@@ -34,6 +34,9 @@ public final class Ticket {
     @Nullable
     Order order;
 
+    /** Null unless it is held behind something. */
+    volatile @Nullable Blockers blockers;
+
     Handle.@Nullable Event handle;
     long sequence;
     /** What the driver was told to wait for, whose failure some drivers do not pass on. */
@@ -57,7 +60,7 @@ public final class Ticket {
     private final Observer[] audience;
     private final boolean wantedByUser;
     private final boolean first;
-    final long threadId = Thread.currentThread().getId();
+    final Thread thread = Thread.currentThread();
     private boolean holdsResources;
     private int nativeWaiters;
     private volatile boolean left;
@@ -250,6 +253,10 @@ public final class Ticket {
         return wantedByUser || audience.length > 0;
     }
 
+    boolean isTimed() {
+        return needsTiming() && requireNonNull(lane).keepsTimestamps();
+    }
+
     boolean isObserved() {
         return audience.length > 0;
     }
@@ -365,7 +372,7 @@ public final class Ticket {
         CommandRecord record = new CommandRecord(
                 requireNonNull(order).info(),
                 requireNonNull(lane).info(),
-                threadId,
+                thread.getId(),
                 issued ? issueStart : now,
                 issued ? issueEnd : now,
                 now,

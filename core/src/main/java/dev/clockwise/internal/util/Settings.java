@@ -13,6 +13,10 @@ public final class Settings {
                 .or(() -> nonBlank(System.getenv("CLOCKWISE_" + name.toUpperCase(Locale.ROOT))));
     }
 
+    public static boolean isOn(String name) {
+        return Boolean.parseBoolean(get(name).orElse(""));
+    }
+
     private static Optional<String> nonBlank(@Nullable String value) {
         return value == null || value.isBlank() ? Optional.empty() : Optional.of(value.strip());
     }

@@ -53,7 +53,7 @@ final class Candidates implements AutoCloseable {
             if (problem != null) {
                 skipped.add(new Ranking.Disqualified(configuration.toString(), problem));
             }
-            progress.accept(new Tuner.Progress("building", ++done, all.size()));
+            progress.accept(new Tuner.Progress("trying", ++done, all.size()));
         }
         if (working.isEmpty()) {
             throw new IllegalStateException(

@@ -9,6 +9,9 @@ final class Caveats {
     private static final int LEAST_SAMPLES = 30;
     private static final double LEAST_DRIFT = 0.02;
     private static final double LEAST_MODE_SHARE = 0.1;
+    /** Closer groups are only steps of the clock. */
+    private static final double LEAST_MODE_NANOS = 100;
+
     private static final double LEAST_MODE_GAP = 0.05;
     /** How many of their own deviations apart two groups must be; the halves of one bell are 1.2 apart. */
     private static final double MODE_SEPARATION = 3;
@@ -51,12 +54,17 @@ final class Caveats {
             long slower = Arrays.stream(sorted)
                     .filter(time -> Math.log(time / low) > gap / 2)
                     .count();
-            if (gap > Math.max(LEAST_MODE_GAP, MODE_SEPARATION * (Statistics.spread(fast) + Statistics.spread(slow)))
+            if (high - low > LEAST_MODE_NANOS
+                    && gap
+                            > Math.max(
+                                    LEAST_MODE_GAP,
+                                    MODE_SEPARATION * (Statistics.spread(fast) + Statistics.spread(slow)))
                     && between < 0.2 * Math.min(slower, sorted.length - slower)) {
                 return Optional.of(new Caveat(
                         Caveat.Kind.TWO_MODES,
-                        "Times fall into two groups: around " + Units.nanos(low) + ", and "
-                                + 100 * slower / sorted.length + "% around " + Units.nanos(high) + "."));
+                        "Times fall into two groups: " + (100 - 100 * slower / sorted.length) + "% around "
+                                + Units.nanos(low) + ", and " + 100 * slower / sorted.length + "% around "
+                                + Units.nanos(high) + "."));
             }
         }
         return Optional.empty();

@@ -37,7 +37,8 @@ final class Differences {
                     tolerance == 0 && expected instanceof long[] longs && longs[i] != ((long[]) actual)[i];
             if (!(padded && i % 4 == 3)
                     && (inexactLongs || differ(wanted.applyAsDouble(i), got.applyAsDouble(i), tolerance))) {
-                return "output" + path + "[" + i + "] is " + got.applyAsDouble(i) + ", not " + wanted.applyAsDouble(i);
+                return "output" + path + "[" + i + "] is " + text(got.applyAsDouble(i)) + ", not "
+                        + text(wanted.applyAsDouble(i));
             }
         }
         return null;
@@ -63,6 +64,10 @@ final class Differences {
             }
         }
         return null;
+    }
+
+    private static String text(double value) {
+        return value == (double) (long) value ? Long.toString((long) value) : Double.toString(value);
     }
 
     private static Object value(RecordComponent component, Object owner) {

@@ -24,11 +24,13 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
      */
     final class Judge implements AutoCloseable {
         private final Queue queue;
+        private final String referenceName;
         private final List<A> starts;
         private final List<A> expected;
 
         private Judge(Queue queue, Runner reference) {
             this.queue = queue;
+            this.referenceName = reference.variant.name();
             A original = queue.read(output);
             A zeros = queue.write(
                             output,
@@ -38,6 +40,12 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
                     ? List.of(original)
                     : List.of(original, zeros);
             this.expected = Failures.orUndo(() -> results(reference), () -> queue.write(output, original));
+            if (IntStream.range(0, starts.size()).allMatch(i -> Objects.deepEquals(starts.get(i), expected.get(i)))) {
+                close();
+                throw new IllegalArgumentException(
+                        referenceName + " leaves " + output + " as it was, so checking it would prove nothing;"
+                                + " check the buffer that it writes, with inputs that give more than zeros");
+            }
         }
 
         private List<A> results(Runner runner) {
@@ -63,6 +71,7 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
                     .mapToObj(i -> Differences.first(output.type(), expected.get(i), actual.get(i), tolerance))
                     .filter(Objects::nonNull)
                     .findFirst()
+                    .map(difference -> difference + " as with " + referenceName)
                     .orElse(null);
         }
 

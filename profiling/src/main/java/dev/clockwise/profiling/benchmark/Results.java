@@ -79,8 +79,9 @@ final class Results {
     }
 
     private static Document of(Tuning tuning, int skippedShown) {
-        String title = "Best of " + (tuning.trials().size() + tuning.skipped().size()) + " configurations: "
-                + tuning.best() + ", " + Units.time(tuning.measurement().median());
+        String title = "Best of " + tuning.trials().size() + " configurations that work ("
+                + tuning.skipped().size() + " left out), measured afresh: " + tuning.best() + ", "
+                + Units.time(tuning.measurement().median());
         return document(
                 title,
                 List.of(tuning.measurement()),
@@ -126,7 +127,12 @@ final class Results {
                 .column("speed", DECIMAL, entry -> entry.speed().value())
                 .column("low", DECIMAL, entry -> entry.speed().low())
                 .column("high", DECIMAL, entry -> entry.speed().high())
-                .column("against the first", TEXT, entry -> entry.verdict().name())
+                .column(
+                        "against the first",
+                        TEXT,
+                        entry -> entry.equals(ranking.entries().get(0))
+                                ? null
+                                : entry.verdict().name())
                 .build();
     }
 

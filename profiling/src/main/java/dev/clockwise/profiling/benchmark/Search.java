@@ -67,7 +67,7 @@ final class Search {
             for (int round = 1; round <= rounds; round++) {
                 Collections.shuffle(field, random);
                 field.forEach(entrant -> requireNonNull(series.get(entrant)).takeBurst());
-                progress.accept(new Tuner.Progress("timing " + field.size(), round, rounds));
+                progress.accept(new Tuner.Progress("timing the best " + field.size() + ", round", round, rounds));
             }
             Map<T, Double> scores = new HashMap<>();
             for (T entrant : field) {

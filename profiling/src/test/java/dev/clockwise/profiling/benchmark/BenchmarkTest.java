@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.within;
 
 import dev.clockwise.Buffer;
+import dev.clockwise.Command;
 import dev.clockwise.Half;
 import dev.clockwise.Launch;
 import dev.clockwise.Source;
@@ -128,11 +129,17 @@ class BenchmarkTest extends Workbench {
         // The output still holds the right answer, which must not save a variant that leaves a part alone.
         queue.enqueue(out.fill(1.0001f));
         Comparison lazy = checked.compare(out.fill(1), out.range(0, 2).fill(1).named("lazy"));
-        assertThat(lazy.disqualified()).containsExactly(new Ranking.Disqualified("lazy", "output[2] is 0.0, not 1.0"));
+        assertThat(lazy.disqualified())
+                .containsExactly(new Ranking.Disqualified("lazy", "output[2] is 0, not 1 as with fill"));
         assertThat(lazy.verdict()).isEqualTo(Verdict.INCONCLUSIVE);
         assertThat(checked.rank(out.fill(2), out.fill(Float.NaN).named("broken"))
                         .winners())
                 .containsExactly("fill");
+
+        Command elsewhere = cl.buffer(Type.FLOAT, 3).fill(1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> checked.compare(elsewhere, elsewhere))
+                .withMessageContaining("prove nothing");
 
         lazy.write(folder.resolve("c.json"));
         assertThat(Comparison.read(folder.resolve("c.json"))).isEqualTo(lazy);
@@ -218,8 +225,8 @@ class BenchmarkTest extends Workbench {
         assertThat(tuning.best().get("WASTE")).isOne();
         assertThat(tuning.trials()).hasSize(4);
         assertThat(tuning.skipped()).hasSize(8);
-        assertThat(tuning.toString()).contains("output[0] is 6.0, not 4.0", "error", "multiple of the group");
-        assertThat(steps).contains(new Tuner.Progress("building", 12, 12)).endsWith(new Tuner.Progress("final", 2, 2));
+        assertThat(tuning.toString()).contains("output[0] is 6, not 4 as with fill", "error", "multiple of the group");
+        assertThat(steps).contains(new Tuner.Progress("trying", 12, 12)).endsWith(new Tuner.Progress("final", 2, 2));
         assertThat(cl.resources().handles(ResourceKind.PROGRAM)).isEqualTo(programs);
         tuning.write(folder.resolve("t.json"));
         assertThat(Tuning.read(folder.resolve("t.json"))).isEqualTo(tuning);

@@ -39,8 +39,7 @@ public final class ProfileAtExit implements ListenerProvider {
             Path file = Path.of(
                     setting.replace("%p", Long.toString(ProcessHandle.current().pid())));
             requireWritable(file);
-            boolean sampled =
-                    Settings.get("sampled").filter(Boolean::parseBoolean).isPresent();
+            boolean sampled = Settings.isOn("sampled");
             Recording started = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
             Runtime.getRuntime().addShutdownHook(Daemons.thread("report", () -> write(started, file)));
             recording = started;

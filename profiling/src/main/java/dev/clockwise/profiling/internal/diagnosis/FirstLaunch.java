@@ -25,7 +25,8 @@ final class FirstLaunch implements Rule {
                         Finding.Kind.FIRST_LAUNCH,
                         preparing,
                         "The driver prepared kernels at their first launch, which event times leave out.",
-                        sum(kernels(profile), row -> row.first().count()) + " first launches ran for "
+                        "First launches ("
+                                + sum(kernels(profile), row -> row.first().count()) + ") ran for "
                                 + time(sum(kernels(profile), row -> row.first().totalNanos())) + " after "
                                 + time(preparing) + " of preparation ("
                                 + leaders(kernels(profile), CommandStats::name, CommandStats::preparationNanos) + ").",

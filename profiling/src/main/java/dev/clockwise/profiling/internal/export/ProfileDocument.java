@@ -38,7 +38,7 @@ public final class ProfileDocument {
                 account(profile.threads()),
                 devices(profile),
                 overlaps(profile.overlaps()),
-                host("Regions", "region", profile.regions()),
+                host("Regions, by the host's clock", "region", profile.regions()),
                 host("OpenCL calls", "function", profile.calls()));
         List<Document.Chart> charts = rows.stream()
                 .filter(row -> row.steady().count() > 1)
@@ -127,8 +127,8 @@ public final class ProfileDocument {
                 .column("queued max", NANOS, row -> row.queueDelay().max())
                 .column("submitted avg", NANOS, row -> row.startDelay().mean())
                 .column("submitted max", NANOS, row -> row.startDelay().max())
-                .column("host blocked", NANOS, row -> unlessZero(row.blockedNanos()))
-                .column("in a transfer", NANOS, row -> unlessZero(row.blockedInTransferNanos()))
+                .column("a thread waited", NANOS, row -> unlessZero(row.blockedNanos()))
+                .column("in a read or write", NANOS, row -> unlessZero(row.blockedInTransferNanos()))
                 .build();
     }
 
