@@ -8,9 +8,9 @@ import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.program.Draft;
 import dev.clockwise.internal.program.ProgramBuilder;
 import dev.clockwise.internal.program.ProgramCache;
-import dev.clockwise.internal.program.Unit;
 import dev.clockwise.internal.run.Allocator;
 import dev.clockwise.internal.run.Engine;
 import dev.clockwise.internal.run.Lane;
@@ -57,7 +57,7 @@ public final class Context implements AutoCloseable {
      * @throws NoDeviceException saying what to install or choose
      */
     public static Context create() {
-        return Contexts.whileRehearsing(() -> Contexts.onFirstThatWorks(DeviceChoice.candidates(), Gate.OPEN));
+        return Contexts.onFirstThatWorks(DeviceChoice.candidates(), Gate.OPEN);
     }
 
     /** Opens one device. */
@@ -67,7 +67,7 @@ public final class Context implements AutoCloseable {
 
     /** Opens devices of one platform, which then share programs and memory. The default queue feeds the first. */
     public static Context create(List<Device> devices) {
-        return Contexts.whileRehearsing(() -> Contexts.on(devices, Gate.OPEN));
+        return Contexts.on(devices, Gate.OPEN);
     }
 
     /** Returns whether {@link #create()} would find a device. Never throws. */
@@ -140,14 +140,18 @@ public final class Context implements AutoCloseable {
      */
     public Program build(Source source) {
         long start = engine.observers().clock();
-        Unit unit = source.recipe.expand();
+        Draft draft = new Draft(source.recipe);
         engine.beginBuild();
         try {
-            return new Program(this, unit.name(), compiler.build(unit));
+            return new Program(this, draft.name(), compiler.build(draft));
         } finally {
             engine.endBuild();
             engine.observers()
-                    .spanOf(Activity.BUILD, unit.name(), start, start == 0 ? null : unit.contents(engine.salt()));
+                    .spanOf(
+                            Activity.BUILD,
+                            draft.name(),
+                            start,
+                            start == 0 ? null : draft.identity().contents(engine.salt()));
         }
     }
 

@@ -1,26 +1,21 @@
 package dev.clockwise;
 
 import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.CompilerLoad;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
-import dev.clockwise.internal.driver.ProgramCalls;
-import dev.clockwise.internal.program.ProgramBuilder;
-import dev.clockwise.internal.program.Rehearsal;
 import dev.clockwise.internal.run.Engine;
-import dev.clockwise.internal.run.Owned;
-import dev.clockwise.internal.signal.SignalGuard;
-import dev.clockwise.internal.util.Daemons;
+import dev.clockwise.internal.util.Background;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ListenerProvider;
 import java.util.List;
+import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.function.Function;
-import java.util.function.Supplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -28,38 +23,7 @@ import org.slf4j.LoggerFactory;
 final class Contexts {
     private static final Logger LOG = LoggerFactory.getLogger(Context.class);
 
-    private static final AtomicBoolean REHEARSED = new AtomicBoolean();
-
     private Contexts() {}
-
-    /** Opens a context. While the first one waits for its driver, another thread loads what a build will need. */
-    static Context whileRehearsing(Supplier<Context> open) {
-        if (REHEARSED.getAndSet(true)) {
-            return open.get();
-        }
-        Thread rehearsal = Daemons.thread("rehearsal", Contexts::rehearse);
-        rehearsal.start();
-        try {
-            return open.get();
-        } finally {
-            Daemons.join(rehearsal);
-        }
-    }
-
-    private static void rehearse() {
-        SignalGuard.load();
-        Rehearsal.run();
-        LOG.trace(
-                "Loaded {}",
-                List.of(
-                        ProgramCalls.rehearse(),
-                        Source.class,
-                        Program.class,
-                        Owned.class,
-                        ProgramBuilder.Built.class,
-                        Kernel.class,
-                        Type.FLOAT));
-    }
 
     /** Opens the first of the candidates whose driver works. */
     static Context onFirstThatWorks(List<Device> candidates, Gate gate) {
@@ -91,11 +55,18 @@ final class Contexts {
 
     static Context open(List<DeviceSpec> devices, Gate gate, Function<Driver, Handle.Context> nativeContext) {
         Driver driver = new Driver(devices.get(0).isThreadSafe() ? gate : gate.serialized());
-        Engine engine = new Engine(driver, nativeContext.apply(driver), devices);
+        Handle.Context handle = nativeContext.apply(driver);
+        Optional<Background<Boolean>> compilerLoad = CompilerLoad.start(handle, devices.get(0));
+        Engine engine = new Engine(driver, handle, devices);
         return Failures.orUndo(
                 () -> {
-                    Settings.get("profile").ifPresent(setting -> attachProviders(engine, setting));
-                    return new Context(engine);
+                    try {
+                        Settings.get("profile").ifPresent(setting -> attachProviders(engine, setting));
+                        return new Context(engine);
+                    } finally {
+                        // Its failure would cost only the time that it was to save.
+                        compilerLoad.ifPresent(Background::await);
+                    }
                 },
                 engine::close);
     }

@@ -23,7 +23,8 @@ public final class Source {
 
     /** Returns source from text. Its includes are relative to the working directory. */
     public static Source of(String text) {
-        if (text.endsWith(".cl") && text.lines().count() == 1) {
+        // One line of source may end in a comment that names a file.
+        if (text.endsWith(".cl") && text.chars().noneMatch(c -> "\n\r{;#".indexOf(c) >= 0)) {
             throw new IllegalArgumentException(
                     text + " is the name of a file, not source; use Source.file or Source.resource");
         }

@@ -1,9 +1,11 @@
 package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.error.BuildException;
 import dev.clockwise.trace.ClCall;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -69,6 +71,44 @@ class CacheTest {
         assertThat(run(source, "off").hit).isFalse();
         Files.writeString(sources.resolve("v.h"), "#define VALUE 2");
         assertThat(run(source, home)).isEqualTo(new Run(12, false));
+    }
+
+    @Test
+    void aSourceWithoutIncludesHitsUntilAnythingChanges() throws IOException {
+        String text = "kernel void k(short extra, global int* out) { *out = VALUE + extra + sizeof(__FILE__); }";
+        Source plain = Source.of(text).define("VALUE", 1);
+        assertThat(run(plain, home)).isEqualTo(new Run(18, false));
+        assertThat(run(plain, home)).isEqualTo(new Run(18, true));
+        assertThat(run(plain.define("VALUE", 2), home)).isEqualTo(new Run(19, false));
+        assertThat(run(plain.option("-cl-mad-enable"), home).hit).isFalse();
+        assertThat(run(plain.uncached(), home).hit).isFalse();
+
+        Path file = Files.writeString(sources.resolve("plain.cl"), text);
+        Source saved = Source.file(file).define("VALUE", 1);
+        int expected = 12 + file.toString().length();
+        assertThat(run(saved, home)).isEqualTo(new Run(expected, false));
+        assertThat(run(saved, home)).isEqualTo(new Run(expected, true));
+        Files.writeString(file, text.replace("+ extra", "- extra"));
+        assertThat(run(saved, home)).isEqualTo(new Run(expected - 20, false));
+
+        Source dated = Source.of(text).define("VALUE", "sizeof(__DATE__)");
+        assertThat(List.of(run(dated, home), run(dated, home))).containsOnly(new Run(29, false));
+    }
+
+    @Test
+    void anIncludeThatWasMissingIsNoticedOnceItExists() throws IOException {
+        Files.writeString(sources.resolve("k.cl"), """
+                #ifdef MORE
+                #inc\\
+                lude "later.h"
+                #endif
+                kernel void k(short extra, global int* out) { *out = VALUE + extra; }""");
+        Source more = source.define("MORE");
+        assertThatExceptionOfType(BuildException.class).isThrownBy(() -> run(more, home));
+        for (int value = 1; value <= 2; value++) {
+            Files.writeString(sources.resolve("later.h"), "#define VALUE " + value);
+            assertThat(run(more, home)).isEqualTo(new Run(10 + value, false));
+        }
     }
 
     @Test

@@ -12,7 +12,6 @@ import static org.mockito.Mockito.withSettings;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.driver.Gate;
-import dev.clockwise.internal.util.Failures;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Listener;
@@ -108,7 +107,8 @@ class FaultTest {
             HostBuffer<int[]> pinned = cl.pinned(Type.INT, 2);
             try (Buffer<int[]> scratch = cl.scratch(Type.INT, 2)) {
                 other.enqueue(values.range(0, 2).copyTo(scratch).after(added)).enqueue(Command.barrier());
-                Failures.join(other.submit(scratch.download(pinned)).future());
+                Event downloaded = other.submit(scratch.download(pinned));
+                downloaded.future().exceptionally(failure -> downloaded).join().await();
             }
             assertThat(pinned.toArray()).containsExactly(11, 21);
             try (HostBuffer<int[]> mapped = queue.map(values)) {

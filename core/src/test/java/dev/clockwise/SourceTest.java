@@ -268,6 +268,8 @@ class SourceTest extends DeviceTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> Source.of("blur.cl"))
                 .withMessageContaining("Source.file");
+        assertThat(cl.build(Source.of("kernel void k(int n) {} // blur.cl")).kernelNames())
+                .containsExactly("k");
         Source warns = Source.of("#warning look here " + System.nanoTime() + "\n" + KERNELS)
                 .uncached();
         assertThat(Logs.during(() -> assertThat(cl.build(warns).buildLog()).contains("look here")))

@@ -62,6 +62,10 @@ public record DeviceSpec(
         return platform.equals(other.platform);
     }
 
+    boolean isNvidia() {
+        return info.platform().equals("NVIDIA CUDA");
+    }
+
     private boolean isOclgrind() {
         return info.platform().equals("Oclgrind");
     }

@@ -13,7 +13,6 @@ import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds the machine's devices. They and their sub-devices last as long as the process, as they do in the driver. */
@@ -21,7 +20,6 @@ public final class Discovery {
     static final String INSTALL_ADVICE = "On Debian or Ubuntu, 'apt-get install ocl-icd-libopencl1 pocl-opencl-icd'"
             + " gives a CPU driver; a GPU needs its vendor's driver.";
 
-    private static final Logger LOG = LoggerFactory.getLogger(Discovery.class);
     private static final int NO_PLATFORM = -1001;
     private static final Discovery SHARED = new Discovery(Gate.OPEN);
 
@@ -92,7 +90,8 @@ public final class Discovery {
             step.run();
         } catch (ClException e) {
             String problem = "Skipped " + what + ": " + e.getMessage();
-            LOG.warn(problem);
+            // Not a field, so that listing devices need not wait for the logging back end to start.
+            LoggerFactory.getLogger(Discovery.class).warn(problem);
             problems.add(problem);
         }
     }

@@ -6,7 +6,7 @@ import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** Loads JOCL so that JVMs and class loaders that start together cannot read each other's half-written copy. */
-final class NativeLibrary {
+public final class NativeLibrary {
     private static final String UNIQUE_NAMES = "uniqueLibraryNames";
 
     private static boolean tried;
@@ -15,7 +15,7 @@ final class NativeLibrary {
     private NativeLibrary() {}
 
     @SuppressWarnings("StaticAssignmentOfThrowable") // a class is initialized once, so only the first try has the cause
-    static synchronized void load() {
+    public static synchronized void load() {
         if (!tried) {
             tried = true;
             failure = initializeJocl();

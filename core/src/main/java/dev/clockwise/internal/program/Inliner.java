@@ -1,7 +1,5 @@
 package dev.clockwise.internal.program;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.InvalidPathException;
 import java.util.ArrayDeque;
 import java.util.ArrayList;
@@ -38,6 +36,7 @@ final class Inliner {
     // For each open conditional branch, the guarded files that are certain to have been compiled within it.
     private final Deque<Branch> branches = new ArrayDeque<>(List.of(new Branch("", new HashSet<>())));
     private final Set<SourceFile> leftToCompiler = new LinkedHashSet<>();
+    private boolean metInclude;
 
     /** A conditional branch, with the macro that it tests if it is an {@code #ifndef}. */
     private record Branch(String unlessDefined, Set<SourceFile> compiled) {}
@@ -48,25 +47,22 @@ final class Inliner {
         unreliableGuards.addAll(recipe.defines().keySet());
     }
 
-    /** Appends the source, and returns the files that have an include which only the compiler can follow. */
-    Set<SourceFile> run() {
+    /** Appends the source whose first file has that text, and returns the files that have an include which only the compiler can follow. */
+    Set<SourceFile> run(String rootText) {
         SourceFile root = recipe.root();
-        inline(
-                root,
-                header(root)
-                        .orElseThrow(() -> new IllegalArgumentException("There is no "
-                                + (root instanceof SourceFile.Resource ? "resource " : "file ") + root.name())));
+        Header header = Header.of(root.name(), rootText, 0);
+        headers.put(root, Optional.of(header));
+        inline(root, header);
         return leftToCompiler;
     }
 
+    boolean metInclude() {
+        return metInclude;
+    }
+
     private Optional<Header> header(SourceFile file) {
-        return headers.computeIfAbsent(file, key -> {
-            try {
-                return Optional.ofNullable(file.read()).map(text -> Header.of(file.name(), text, headers.size()));
-            } catch (IOException e) {
-                throw new UncheckedIOException("Could not read " + file.name(), e);
-            }
-        });
+        return headers.computeIfAbsent(file, key -> Optional.ofNullable(file.readOrThrow())
+                .map(text -> Header.of(file.name(), text, headers.size())));
     }
 
     private void inline(SourceFile file, Header header) {
@@ -139,6 +135,7 @@ final class Inliner {
     }
 
     private void include(SourceFile from, Lines.Line line) {
+        metInclude = true;
         Matcher path = PATH.matcher(line.operand());
         boolean literal = path.matches();
         boolean quoted = literal && path.group(1) != null;

@@ -35,29 +35,50 @@ public final class ProgramBuilder {
         this.cache = devices.size() == 1 && devices.get(0).hasFaithfulBinaries() ? cache : null;
     }
 
-    public Built build(Unit unit) {
-        Built built = cache != null && unit.cacheable() ? throughCache(cache, unit) : fromSource(unit);
+    public Built build(Draft draft) {
+        Built built = cache != null && draft.written().cacheable()
+                ? throughCache(cache, draft)
+                : fromSource(draft.expanded());
         if (built.log.toLowerCase(Locale.ROOT).contains("warning")) {
-            LOG.warn("Warnings for {}:\n{}", unit.name(), built.log);
+            LOG.warn("Warnings for {}:\n{}", draft.name(), built.log);
         }
         return built;
     }
 
-    private Built throughCache(ProgramCache store, Unit unit) {
-        String key = ProgramCache.key(unit, devices.get(0).identity());
-        byte[] stored = store.load(key);
-        if (stored != null) {
-            try {
-                return fromEntry(unit, CacheEntry.of(stored));
-            } catch (ClException e) {
-                LOG.debug("The driver refused the cached binary of {}", unit.name(), e);
-            }
+    /** Only a source without includes is stored as it is written, so finding it so proves that it has none. */
+    @SuppressWarnings("ReferenceEquality") // a draft has one of each
+    private Built throughCache(ProgramCache store, Draft draft) {
+        Built built = load(store, draft.written());
+        if (built != null) {
+            return built;
         }
-        Built built = fromSource(unit);
+        Unit unit = draft.expanded();
+        if (!unit.cacheable()) {
+            return fromSource(unit);
+        }
+        built = draft.identity() == unit ? load(store, unit) : null;
+        return built != null ? built : save(store, draft.identity(), fromSource(unit));
+    }
+
+    private @Nullable Built load(ProgramCache store, Unit unit) {
+        byte[] stored = store.load(key(unit));
+        try {
+            return stored == null ? null : fromEntry(unit, CacheEntry.of(stored));
+        } catch (ClException e) {
+            LOG.debug("The driver refused the cached binary of {}", unit.name(), e);
+            return null;
+        }
+    }
+
+    private CacheKey key(Unit unit) {
+        return new CacheKey(unit, devices.get(0).identity());
+    }
+
+    private Built save(ProgramCache store, Unit unit, Built built) {
         try {
             byte[] binary = store.isWritable() ? driver.programs().binary(built.handle) : new byte[0];
             if (binary.length > 0) {
-                store.store(key, new CacheEntry(built.kernels, built.log, binary).toBytes());
+                store.store(key(unit), new CacheEntry(built.kernels, built.log, binary).toBytes());
             }
         } catch (ClException e) {
             LOG.debug("The driver gave no binary for {}", unit.name(), e);

@@ -1,9 +1,10 @@
 package dev.clockwise.internal.program;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
-
 import dev.clockwise.internal.util.Settings;
+import java.io.File;
+import java.io.FileInputStream;
 import java.io.IOException;
+import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.file.DirectoryStream;
 import java.nio.file.Files;
@@ -16,19 +17,12 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
-import java.security.MessageDigest;
-import java.security.NoSuchAlgorithmException;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
-import java.util.HexFormat;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
-import java.util.TreeMap;
-import java.util.regex.Pattern;
-import java.util.stream.Stream;
-import java.util.zip.CRC32C;
+import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -41,12 +35,10 @@ public final class ProgramCache {
     static final long MAX_BYTES = 256L << 20;
 
     private static final Logger LOG = LoggerFactory.getLogger(ProgramCache.class);
-    private static final String FORMAT = "clockwise-program-2";
-    private static final Pattern OWN_FILE = Pattern.compile("[0-9a-f]{64}\\.program(\\d+\\.tmp)?");
-    // Drivers take further compiler options from variables such as these.
-    private static final Pattern DRIVER_VARIABLE =
-            Pattern.compile("(POCL|AMD_OCL|CL_CONFIG|IGC|OCL|RUSTICL|CLOVER)_.*");
-    private static final String DRIVER_SETTINGS = driverSettings();
+    private static final String OWN_FILE = "[0-9a-f]{1,64}\\.program(\\d+\\.tmp)?";
+    /** An entry is marked as used at most this often, since that costs as much as reading it. */
+    private static final long TOUCH_MILLIS = 600_000;
+
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
     private final Path directory;
@@ -73,53 +65,41 @@ public final class ProgramCache {
     }
 
     private static Path defaultDirectory() {
-        return Stream.of(System.getenv("XDG_CACHE_HOME"), System.getenv("LOCALAPPDATA"))
-                .filter(home -> home != null && !home.isBlank())
-                .map(Path::of)
-                .findFirst()
-                .orElseGet(() -> Path.of(System.getProperty("user.home"), ".cache"))
-                .resolve("clockwise");
-    }
-
-    private static String driverSettings() {
-        Map<String, String> variables = new TreeMap<>(System.getenv());
-        variables.keySet().removeIf(name -> !DRIVER_VARIABLE.matcher(name).matches());
-        return variables.toString();
-    }
-
-    /** Loads the classes that a hit needs, and changes nothing. */
-    void rehearse(String unknownKey) {
-        try {
-            LOG.trace("{} {} {}", load(unknownKey), checksum(unknownKey, new byte[1], 1), isPrivate());
-            touch(file(unknownKey));
-        } catch (IOException e) {
-            LOG.trace("There is no cache yet", e);
+        for (String variable : List.of("XDG_CACHE_HOME", "LOCALAPPDATA")) {
+            String home = System.getenv(variable);
+            if (home != null && !home.isBlank()) {
+                return Path.of(home, "clockwise");
+            }
         }
+        return Path.of(System.getProperty("user.home"), ".cache", "clockwise");
     }
 
-    static String key(Unit unit, String device) {
-        String inputs = String.join("\0", FORMAT, device, DRIVER_SETTINGS, unit.options(), unit.text());
+    /** A file is the key's length, the key, the entry, and a checksum of those. */
+    byte @Nullable [] load(CacheKey key) {
+        File file = file(key).toFile();
         try {
-            return HexFormat.of().formatHex(MessageDigest.getInstance("SHA-256").digest(inputs.getBytes(UTF_8)));
-        } catch (NoSuchAlgorithmException e) {
-            throw new IllegalStateException("Every JVM has SHA-256", e);
-        }
-    }
-
-    byte @Nullable [] load(String key) {
-        Path file = file(key);
-        try {
-            if (!Files.isRegularFile(file) || !isPrivate() || Files.size(file) > maxBytes) {
+            if (!isPrivate() || !file.isFile() || file.length() > maxBytes) {
                 return null;
             }
-            byte[] stored = Files.readAllBytes(file);
-            int length = stored.length - Long.BYTES;
-            if (length < 0 || ByteBuffer.wrap(stored).getLong(length) != checksum(key, stored, length)) {
-                LOG.debug("Ignoring the damaged cache entry {}", file);
+            byte[] stored;
+            try (InputStream in = new FileInputStream(file)) {
+                stored = in.readAllBytes();
+            }
+            int start = Integer.BYTES + key.bytes.length;
+            int end = stored.length - Long.BYTES;
+            ByteBuffer fields = ByteBuffer.wrap(stored);
+            if (end < start
+                    || fields.getLong(end) != checksum(stored, end)
+                    || fields.getInt(0) != key.bytes.length
+                    || !Arrays.equals(stored, Integer.BYTES, start, key.bytes, 0, key.bytes.length)) {
+                LOG.debug("Ignoring {}, which is damaged or another program's", file);
                 return null;
             }
-            touch(file);
-            return Arrays.copyOf(stored, length);
+            long now = System.currentTimeMillis();
+            if (now - file.lastModified() > TOUCH_MILLIS && !file.setLastModified(now)) {
+                LOG.trace("A read-only cache still serves {}", file);
+            }
+            return Arrays.copyOfRange(stored, start, end);
         } catch (IOException e) {
             LOG.debug("Could not read {}", file, e);
             return null;
@@ -141,17 +121,14 @@ public final class ProgramCache {
         }
     }
 
-    void store(String key, byte[] entry) {
+    void store(CacheKey key, byte[] entry) {
+        ByteBuffer whole = ByteBuffer.allocate(Integer.BYTES + key.bytes.length + entry.length + Long.BYTES);
+        whole.putInt(key.bytes.length).put(key.bytes).put(entry).putLong(checksum(whole.array(), whole.position()));
         Path file = file(key);
         try {
             Path partial = Files.createTempFile(directory, file.getFileName().toString(), ".tmp");
             try {
-                Files.write(
-                        partial,
-                        ByteBuffer.allocate(entry.length + Long.BYTES)
-                                .put(entry)
-                                .putLong(checksum(key, entry, entry.length))
-                                .array());
+                Files.write(partial, whole.array());
                 Files.move(partial, file, StandardCopyOption.ATOMIC_MOVE);
             } finally {
                 Files.deleteIfExists(partial);
@@ -162,15 +139,14 @@ public final class ProgramCache {
         }
     }
 
-    private Path file(String key) {
-        return directory.resolve(key.concat(".program"));
+    private Path file(CacheKey key) {
+        return directory.resolve(key.fileName);
     }
 
-    private static long checksum(String key, byte[] entry, int length) {
-        CRC32C checksum = new CRC32C();
-        checksum.update(key.getBytes(UTF_8));
-        checksum.update(entry, 0, length);
-        return checksum.getValue() << Integer.SIZE | length;
+    static long checksum(byte[] bytes, int length) {
+        CRC32 checksum = new CRC32();
+        checksum.update(bytes, 0, length);
+        return (long) length << Integer.SIZE | checksum.getValue();
     }
 
     private boolean isPosix() {
@@ -188,21 +164,12 @@ public final class ProgramCache {
                 && (!root || attributes.owner().getName().equals("root"));
     }
 
-    private static void touch(Path file) {
-        try {
-            Files.setLastModifiedTime(file, FileTime.fromMillis(System.currentTimeMillis()));
-        } catch (IOException e) {
-            LOG.trace("A read-only cache still serves {}", file, e);
-        }
-    }
-
     /** Deletes the entries that were used longest ago, and what crashed writers left, until the rest fit. */
     private void evict() throws IOException {
         record Entry(Path file, long bytes, FileTime used) {}
         List<Entry> entries = new ArrayList<>();
         try (DirectoryStream<Path> files = Files.newDirectoryStream(
-                directory,
-                file -> OWN_FILE.matcher(file.getFileName().toString()).matches())) {
+                directory, file -> file.getFileName().toString().matches(OWN_FILE))) {
             for (Path file : files) {
                 try {
                     BasicFileAttributes attributes = Files.readAttributes(file, BasicFileAttributes.class);

@@ -62,28 +62,30 @@ public record Recipe(
     }
 
     String compilerOptions() {
-        return String.join(" ", plus(options, ARGUMENT_INFO));
+        return options.isEmpty() ? ARGUMENT_INFO : String.join(" ", options) + " " + ARGUMENT_INFO;
     }
 
-    /** Reads the files as they are now. */
-    public Unit expand() {
+    /** Returns lines of source rather than -D options, which each driver splits and unquotes in its own way. */
+    String defineLines() {
         StringBuilder text = new StringBuilder("#line 1 \"defines\"\n");
-        // Lines of source rather than -D options, which each driver splits and unquotes in its own way.
-        defines.forEach((name, value) ->
-                text.append("#define ").append(name).append(' ').append(value).append('\n'));
-        Set<SourceFile> unresolved = new Inliner(this, text).run();
-        boolean complete = unresolved.isEmpty();
-        String allOptions = compilerOptions();
-        if (!complete) {
-            allOptions += searchPath(unresolved);
+        for (Map.Entry<String, String> define : defines.entrySet()) {
+            text.append("#define ")
+                    .append(define.getKey())
+                    .append(' ')
+                    .append(define.getValue())
+                    .append('\n');
         }
+        return text.toString();
+    }
+
+    /** Completes expanded text, in which some files have includes that were left to the compiler. */
+    Unit unit(String text, Set<SourceFile> unresolved) {
+        String allOptions = compilerOptions() + (unresolved.isEmpty() ? "" : searchPath(unresolved));
         boolean cacheable = cached
-                && complete
+                && unresolved.isEmpty()
                 && !FILE_OPTION.matcher(allOptions).find()
-                && OUTSIDE_INPUTS.stream()
-                        .noneMatch(word ->
-                                text.indexOf(word) >= 0 || compilerOptions().contains(word));
-        return new Unit(root.name(), text.toString(), allOptions, cacheable);
+                && OUTSIDE_INPUTS.stream().noneMatch(word -> text.contains(word) || allOptions.contains(word));
+        return new Unit(root.name(), text, allOptions, cacheable);
     }
 
     /** Tells the compiler where to look for the includes that were left to it. */

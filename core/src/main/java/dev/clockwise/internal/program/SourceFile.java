@@ -5,6 +5,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.clockwise.trace.Units;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.ArrayDeque;
@@ -22,6 +23,15 @@ public sealed interface SourceFile {
     /** Returns the text, or null if there is no such file. */
     @Nullable
     String read() throws IOException;
+
+    /** Returns what {@link #read} does, and names the file if that fails. */
+    default @Nullable String readOrThrow() {
+        try {
+            return read();
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not read " + name(), e);
+        }
+    }
 
     /** Returns the file at a path relative to this one. */
     SourceFile sibling(String path);

@@ -62,9 +62,9 @@ final class TypeProbe {
                 .toList();
         if (!types.isEmpty()) {
             fields.putAll(StructFields.in(unit.text()));
-        }
-        if (!types.isEmpty() && !ask(types) && ask(List.of("int"))) {
-            askInHalves(types);
+            if (!ask(types) && ask(List.of("int"))) {
+                askInHalves(types);
+            }
         }
         Map<String, List<Param>> resolved = new LinkedHashMap<>();
         kernels.forEach((name, params) ->

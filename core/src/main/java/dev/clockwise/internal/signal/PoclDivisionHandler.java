@@ -11,7 +11,6 @@ import java.util.Map;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -22,7 +21,7 @@ import org.slf4j.LoggerFactory;
  * to find. PoCL 3 swallows Java's faults too, so it gets no handler.
  */
 final class PoclDivisionHandler {
-    private static final Logger LOG = LoggerFactory.getLogger(PoclDivisionHandler.class);
+
     private static final Pattern LIBRARY = Pattern.compile("libpocl\\.so\\.2\\.(\\d+)\\.\\d+");
     private static final int FIRST_GOOD_MINOR = 15;
     private static final int SIGFPE = 8;
@@ -45,7 +44,8 @@ final class PoclDivisionHandler {
                 }
             }
         } catch (IOException | UnsatisfiedLinkError e) {
-            LOG.debug("No PoCL was given its handler for division by zero", e);
+            LoggerFactory.getLogger(PoclDivisionHandler.class)
+                    .debug("No PoCL was given its handler for division by zero", e);
         }
     }
 
@@ -56,8 +56,8 @@ final class PoclDivisionHandler {
             loaded.getFunction("LLVMEnablePrettyStackTrace").invokeVoid(new Object[0]);
             return loaded;
         });
-        int code = SigactionFilter.run(SIGFPE, () -> listDevices(pocl));
-        LOG.debug("{} started with code {}", library, code);
+        // If this fails, listing the platforms will meet the same failure and report it.
+        SigactionFilter.run(SIGFPE, () -> listDevices(pocl));
     }
 
     /** Goes around the loader, which would start every other driver too. */

@@ -3,12 +3,10 @@ package dev.clockwise.internal.signal;
 import static java.util.Objects.requireNonNull;
 
 import com.sun.jna.Memory;
-import dev.clockwise.internal.util.Daemons;
-import dev.clockwise.internal.util.Failures;
+import dev.clockwise.internal.util.Background;
 import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.concurrent.CompletableFuture;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -63,17 +61,8 @@ final class SigactionFilter {
 
     /** Runs {@code body} so that it can set no handler but that of {@code allowedSignal}. */
     static <T> T run(int allowedSignal, Supplier<T> body) {
-        CompletableFuture<T> result = new CompletableFuture<>();
-        Thread thread = Daemons.thread("signal-guard", () -> {
-            try {
-                result.complete(install(allowedSignal) ? body.get() : HandlerRestorer.run(body));
-            } catch (RuntimeException | Error e) {
-                result.completeExceptionally(e);
-            }
-        });
-        thread.start();
-        Daemons.join(thread);
-        return Failures.join(result);
+        return Background.start("signal-guard", () -> install(allowedSignal) ? body.get() : HandlerRestorer.run(body))
+                .result();
     }
 
     private static boolean install(int allowedSignal) {

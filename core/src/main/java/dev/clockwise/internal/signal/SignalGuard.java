@@ -2,7 +2,6 @@ package dev.clockwise.internal.signal;
 
 import dev.clockwise.internal.util.DriverStart;
 import java.util.function.Supplier;
-import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -14,16 +13,16 @@ import org.slf4j.LoggerFactory;
  * allows it the replacement is kept from happening at all.
  */
 public final class SignalGuard {
-    private static final Logger LOG = LoggerFactory.getLogger(SignalGuard.class);
+
     private static final boolean NEEDED = isNeeded();
 
     private static boolean firstRun = true;
 
     private SignalGuard() {}
 
-    /** Loads JNA, which a caller may want to overlap with other work. */
-    public static void load() {
-        LOG.trace("The signal guard is needed: {}", NEEDED);
+    /** Loads JNA, which a caller may want to overlap with other work, and returns whether the guard is in use. */
+    public static boolean load() {
+        return NEEDED;
     }
 
     public static <T> T run(Supplier<T> driverStartUp) {
@@ -55,7 +54,10 @@ public final class SignalGuard {
             Libc.load();
             return true;
         } catch (LinkageError e) {
-            LOG.warn("JNA did not load, so a CPU driver may crash this JVM. Start it with libjsig.so preloaded.", e);
+            LoggerFactory.getLogger(SignalGuard.class)
+                    .warn(
+                            "JNA did not load, so a CPU driver may crash this JVM. Start it with libjsig.so preloaded.",
+                            e);
             return false;
         }
     }

@@ -1,8 +1,5 @@
 package dev.clockwise.internal.util;
 
-import java.util.Objects;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CompletionException;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -25,15 +22,6 @@ public final class Failures {
     public void throwFirst() {
         if (first != null) {
             throw first;
-        }
-    }
-
-    /** Returns the future's value, or throws what it failed with rather than a wrapper. */
-    public static <T> T join(CompletableFuture<T> future) {
-        try {
-            return future.join();
-        } catch (CompletionException e) {
-            throw unchecked(Objects.requireNonNullElse(e.getCause(), e));
         }
     }
 

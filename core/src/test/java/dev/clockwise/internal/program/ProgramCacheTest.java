@@ -14,18 +14,35 @@ class ProgramCacheTest {
     @Test
     void evictsWhatWasUsedLongestAgoAndNothingOfAnyoneElses(@TempDir Path home) throws IOException {
         Path directory = home.resolve("programs");
-        ProgramCache cache = new ProgramCache(directory, 2500);
+        ProgramCache cache = new ProgramCache(directory, 25_000);
         assertThat(cache.isWritable()).isTrue();
-        Path stranger = Files.write(directory.resolve("notes.txt"), new byte[5000]);
-        List<String> keys = List.of("a".repeat(64), "b".repeat(64), "c".repeat(64));
+        Path stranger = Files.write(directory.resolve("notes.txt"), new byte[50_000]);
+        List<CacheKey> keys = List.of(key("a"), key("b"), key("c"));
         for (int i = 0; i < 2; i++) {
-            cache.store(keys.get(i), new byte[1000]);
-            Files.setLastModifiedTime(directory.resolve(keys.get(i) + ".program"), FileTime.fromMillis(1000L * i));
+            cache.store(keys.get(i), new byte[10_000]);
+            Files.setLastModifiedTime(directory.resolve(keys.get(i).fileName), FileTime.fromMillis(1000L * i));
         }
-        assertThat(cache.load(keys.get(0))).hasSize(1000);
-        cache.store(keys.get(2), new byte[1000]);
+        assertThat(cache.load(keys.get(0))).hasSize(10_000);
+        cache.store(keys.get(2), new byte[10_000]);
 
         assertThat(keys).map(key -> cache.load(key) != null).containsExactly(true, false, true);
         assertThat(stranger).exists();
+    }
+
+    @Test
+    void aFileOfTheRightNameButAnotherKeyIsNoHit(@TempDir Path home) throws IOException {
+        Path directory = home.resolve("programs");
+        ProgramCache cache = new ProgramCache(directory, ProgramCache.MAX_BYTES);
+        assertThat(cache.isWritable()).isTrue();
+        cache.store(key("ab"), new byte[] {1, 2});
+        for (CacheKey other : List.of(key("ac"), key("a"), key("ab\1"), key("ab".repeat(100)))) {
+            Files.copy(directory.resolve(key("ab").fileName), directory.resolve(other.fileName));
+            assertThat(cache.load(other)).isNull();
+        }
+        assertThat(cache.load(key("ab"))).containsExactly(1, 2);
+    }
+
+    private static CacheKey key(String text) {
+        return new CacheKey(new Unit("source", text, "", true), "device");
     }
 }
