@@ -19,23 +19,32 @@ import net.jqwik.api.lifecycle.BeforeContainer;
 /** Random transfers, fills and copies against a model of the buffer's bytes. */
 class TransferPropertyTest {
     private static Context cl;
+    private static Context discrete;
 
     @BeforeContainer
     static void open() {
         cl = Context.create();
+        discrete = Context.create(StagingTest.posingAsDiscrete());
     }
 
     @AfterContainer
     static void close() {
         cl.close();
+        discrete.close();
     }
 
     @Property(tries = 150, seed = "20270102")
     void aBufferBehavesLikeItsModel(@ForAll long seed) throws Exception {
         Random random = new Random(seed);
         List<Type<?>> types = BufferTest.builtInTypes();
-        // One in ten is large enough to be cut into chunks and, on a GPU, pipelined.
-        new Model<>(cl, types.get(random.nextInt(types.size())), random, random.nextInt(10) == 0 ? 40 << 20 : 8000)
+        // Some are large enough to be cut into chunks, for a short ring or a long one.
+        int[] sizes = {40 << 20, 5 << 20, 700_000};
+        int size = random.nextInt(12);
+        new Model<>(
+                        random.nextBoolean() ? cl : discrete,
+                        types.get(random.nextInt(types.size())),
+                        random,
+                        size < sizes.length ? sizes[size] : 8000)
                 .exercise();
     }
 

@@ -63,11 +63,11 @@ public final class Allocator {
     public Memory copyOf(long access, int elementBytes, HostData data, Supplier<String> description) {
         long bytes = data.bytes();
         return allocate(bytes, description, new HostContents(data, elementBytes, engine.salt()), () -> {
-            boolean pipelined = Transfers.isPipelined(device, bytes);
-            if (!pipelined && data.isAddressable()) {
+            boolean large = Transfers.isLarge(device, bytes);
+            if (!large && data.isAddressable()) {
                 return buffer(access, bytes, data.pointer(0), description);
             }
-            if (!pipelined && bytes < Integer.MAX_VALUE - Long.BYTES) {
+            if (!large && bytes < Integer.MAX_VALUE - Long.BYTES) {
                 // A write could wait for the user's kernels, which on a CPU take all the driver's threads.
                 ByteBuffer packed = ByteBuffer.allocate((int) bytes).order(ByteOrder.nativeOrder());
                 data.copyTo(0, packed);

@@ -20,6 +20,7 @@ import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.Condition;
+import java.util.concurrent.locks.LockSupport;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.BooleanSupplier;
 import java.util.function.Supplier;
@@ -33,6 +34,8 @@ import org.slf4j.LoggerFactory;
  */
 public final class Engine {
     private static final Logger LOG = LoggerFactory.getLogger(Engine.class);
+    private static final long NAP_NANOS = 50_000;
+    private static final int MOST_NAPS = 20;
 
     final Driver driver;
     final Handle.Context handle;
@@ -155,6 +158,20 @@ public final class Engine {
     }
 
     void lock() {
+        lock.lock();
+    }
+
+    /**
+     * Takes the lock for a thread that can afford to come late. It sleeps rather than queues, since waking it would cost the holder as
+     * much as a launch does, for every launch.
+     */
+    void lockAtLeisure() {
+        for (int naps = 0; naps < MOST_NAPS; naps++) {
+            if (lock.tryLock()) {
+                return;
+            }
+            LockSupport.parkNanos(NAP_NANOS);
+        }
         lock.lock();
     }
 

@@ -31,7 +31,14 @@ final class HostRun {
         Timing timing = retrying(
                 lane,
                 operation,
-                new Route(lane.engine.driver, queue.handle, queue.device, deviceIdle, timed, lane.isShared()));
+                new Route(
+                        lane.engine.driver,
+                        queue.handle,
+                        queue.device,
+                        deviceIdle,
+                        lane.endsInOrder(),
+                        timed,
+                        lane.isShared()));
         ticket.issueEnd = ticket.clock();
         ticket.contents = ticket.isObserved() ? operation.contents() : null;
         if (queuesBehind) {

@@ -92,7 +92,11 @@ public final class Lane extends Resource {
     public @Nullable Ticket submit(Order order, boolean wantsTicket) {
         long start = engine.observers.clock();
         backlog.prepare(order);
-        engine.lock();
+        if (queue.isStreaming()) {
+            engine.lockAtLeisure();
+        } else {
+            engine.lock();
+        }
         try {
             if (inFlight.isFull() || backlog.isFull()) {
                 backlog.awaitAtMost(MAX_LIVE_EVENTS / 2);

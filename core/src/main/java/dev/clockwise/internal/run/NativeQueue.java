@@ -13,6 +13,7 @@ import org.jspecify.annotations.Nullable;
 /** A driver's queue, and how far it is known to have got. Commands are numbered from 1 as the driver takes them. */
 final class NativeQueue {
     private static final int NAMES = 16;
+    private static final int STREAM = 16;
 
     final Handle.Queue handle;
     final DeviceSpec device;
@@ -64,6 +65,11 @@ final class NativeQueue {
 
     boolean isIdle() {
         return finished == issued;
+    }
+
+    /** Returns whether it is being given many commands with no wait between them. Without the lock this is only a hint. */
+    boolean isStreaming() {
+        return issued - finished >= STREAM;
     }
 
     boolean isReleased() {

@@ -88,7 +88,7 @@ final class Waiter {
             try {
                 LockSupport.parkNanos(pause);
             } finally {
-                engine.lock();
+                engine.lockAtLeisure();
             }
         }
     }

@@ -4,7 +4,10 @@ import dev.clockwise.internal.util.Daemons;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
-import java.util.concurrent.Executors;
+import java.util.concurrent.LinkedBlockingQueue;
+import java.util.concurrent.ThreadFactory;
+import java.util.concurrent.ThreadPoolExecutor;
+import java.util.concurrent.TimeUnit;
 import org.jspecify.annotations.Nullable;
 
 /** The threads that help with a context's large transfers, started as they are needed. */
@@ -15,27 +18,51 @@ final class CopyThreads {
 
     private static final int IN_ALL = Math.max(1, Math.min(14, CORES - 1));
 
+    static final boolean ARE_MANY = PER_TRANSFER >= 7;
+    private static final int BYTES_PER_THREAD = 256 << 10;
+
     private final List<Thread> started = new CopyOnWriteArrayList<>();
     private @Nullable ExecutorService pool;
 
     /** Offers a task to several threads. One that is busy elsewhere comes late, so the task must be able to end without it. */
-    synchronized void offer(Runnable task) {
+    synchronized void offer(Runnable task, long bytes) {
         if (pool == null) {
-            pool = Executors.newFixedThreadPool(IN_ALL, body -> {
+            ThreadFactory factory = body -> {
                 Thread thread = Daemons.thread("copy", body);
                 started.add(thread);
                 return thread;
-            });
+            };
+            // Only a thread that comes after its transfer has ended can find the pool closed.
+            pool = new ThreadPoolExecutor(
+                    IN_ALL,
+                    IN_ALL,
+                    0,
+                    TimeUnit.SECONDS,
+                    new LinkedBlockingQueue<>(),
+                    factory,
+                    new ThreadPoolExecutor.DiscardPolicy());
         }
-        for (int i = 0; i < PER_TRANSFER; i++) {
-            pool.execute(task);
+        spread(pool, task, (int) Math.min(PER_TRANSFER, bytes / BYTES_PER_THREAD));
+    }
+
+    /** Each thread wakes two more, since waking them all would hold up the caller for longer than a chunk takes. */
+    private static void spread(ExecutorService pool, Runnable task, int threads) {
+        if (threads > 0) {
+            pool.execute(() -> {
+                spread(pool, task, threads / 2);
+                spread(pool, task, (threads - 1) / 2);
+                task.run();
+            });
         }
     }
 
     synchronized void close() {
         if (pool != null) {
             pool.shutdown();
-            started.forEach(Daemons::join);
+            // By index, because a thread may have been starting another.
+            for (int i = 0; i < started.size(); i++) {
+                Daemons.join(started.get(i));
+            }
         }
     }
 }

@@ -14,13 +14,15 @@ import org.jspecify.annotations.Nullable;
  * fill or empty the slots around the ones in flight.
  */
 final class Pipeline {
-    static final int SLOT_BYTES = 8 << 20;
     static final int SLOTS = 6;
     /** With fewer chunks in flight, the bus would idle while the caller makes its calls. */
     private static final int IN_FLIGHT = 3;
 
     private static final int SMALLEST_CHUNK_BYTES = 1 << 20;
+    private static final int LARGEST_CHUNK_BYTES = 8 << 20;
     private static final int CHUNKS_WANTED = 8;
+    static final int SHORT_RING_BYTES = SLOTS * SMALLEST_CHUNK_BYTES;
+    static final int LONG_RING_BYTES = SLOTS * LARGEST_CHUNK_BYTES;
 
     private final Route route;
     private final Transfer transfer;
@@ -36,13 +38,19 @@ final class Pipeline {
         this.ring = ring;
         // The first chunk's copy overlaps nothing, so a shorter transfer has smaller chunks.
         long chunkBytes = Math.max(
-                SMALLEST_CHUNK_BYTES, Math.min(SLOT_BYTES, transfer.block().bytes() / CHUNKS_WANTED));
+                SMALLEST_CHUNK_BYTES,
+                Math.min(slotOffset(ring, 1), transfer.block().bytes() / CHUNKS_WANTED));
         this.chunks = Chunk.split(transfer.block(), chunkBytes);
         this.copier = new RingCopier(transfer, chunks, ring);
     }
 
-    static long slotOffset(int chunk) {
-        return (long) (chunk % SLOTS) * SLOT_BYTES;
+    /** Returns whether a short ring serves a transfer as well as a long one. */
+    static boolean isShort(long bytes) {
+        return bytes <= 2L * CHUNKS_WANTED * SMALLEST_CHUNK_BYTES;
+    }
+
+    static long slotOffset(Staging.Area ring, int chunk) {
+        return (long) (chunk % SLOTS) * (ring.bytes().capacity() / SLOTS);
     }
 
     /** Returns the timing of all chunks together, if the route asks for it. */
@@ -51,7 +59,7 @@ final class Pipeline {
         try {
             copier.open(transfer.toDevice() ? SLOTS : 0);
             if (chunks.size() > 1) {
-                threads.offer(copier);
+                threads.offer(copier, transfer.block().bytes());
             }
             if (transfer.toDevice()) {
                 write();
@@ -103,7 +111,7 @@ final class Pipeline {
                 false,
                 transfer.memory(),
                 chunks.get(chunk).block(),
-                ring.pointer().plus(slotOffset(chunk)));
+                ring.pointer().plus(slotOffset(ring, chunk)));
         inFlight.add(enqueuer.takeEvent());
         route.driver().contexts().flush(route.queue());
     }

@@ -10,7 +10,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a transfer's chunks between the host data and their slots of a ring, in pieces that any number of threads share. */
 final class RingCopier implements Runnable {
-    private static final int PIECE_BYTES = 256 << 10;
+    private static final int PIECES_WANTED = 16;
+    private static final int SMALLEST_PIECE_BYTES = 64 << 10;
+    private static final int LARGEST_PIECE_BYTES = 256 << 10;
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
     private static final long SPIN_NANOS = 300_000;
 
@@ -33,9 +35,11 @@ final class RingCopier implements Runnable {
         this.chunks = chunks;
         this.ring = ring;
         int element = transfer.block().elementBytes();
-        this.pieceBytes = Math.max(1, PIECE_BYTES / element) * element;
         // No chunk is larger than the first.
-        this.piecesPerChunk = (int) ((chunks.get(0).block().bytes() + pieceBytes - 1) / pieceBytes);
+        int chunkBytes = (int) chunks.get(0).block().bytes();
+        int wanted = Math.max(SMALLEST_PIECE_BYTES, Math.min(LARGEST_PIECE_BYTES, chunkBytes / PIECES_WANTED));
+        this.pieceBytes = Math.max(1, wanted / element) * element;
+        this.piecesPerChunk = (chunkBytes + pieceBytes - 1) / pieceBytes;
         this.copied = new AtomicIntegerArray(chunks.size());
     }
 
@@ -88,7 +92,7 @@ final class RingCopier implements Runnable {
         copying.incrementAndGet();
         try {
             if (bytes > 0 && !stopped) {
-                transfer.copy(chunk.hostOffset() + offset, ring.part(Pipeline.slotOffset(index) + offset, bytes));
+                transfer.copy(chunk.hostOffset() + offset, ring.part(Pipeline.slotOffset(ring, index) + offset, bytes));
             }
             copied.incrementAndGet(index);
         } catch (RuntimeException | Error e) {

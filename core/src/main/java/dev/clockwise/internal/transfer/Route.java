@@ -12,6 +12,7 @@ import org.jspecify.annotations.Nullable;
  * The queue that a transfer goes through, and what is known of it.
  *
  * @param deviceIdle whether no command is known to be ahead, on this queue or another of the device
+ * @param inOrder whether the queue can hold nothing that comes after the transfer
  * @param timed whether the caller wants timestamps
  * @param mayHideFailure whether the application enqueues here too, so that a call may succeed behind a failed command
  */
@@ -20,8 +21,14 @@ public record Route(
         Handle.Queue queue,
         DeviceSpec device,
         boolean deviceIdle,
+        boolean inOrder,
         boolean timed,
         boolean mayHideFailure) {
+
+    /** Returns whether finishing the queue tells all that is wanted of the transfer, and waits for nothing more. */
+    boolean mayFinish() {
+        return inOrder && !timed && !mayHideFailure;
+    }
 
     /** Returns the enqueuer for one blocking call, which {@link #end} must follow. */
     public Enqueuer begin() {

@@ -21,13 +21,13 @@ import org.jspecify.annotations.Nullable;
  * <ul>
  *   <li>plain: the driver is given the user's memory. For an array that stops garbage collection, so it is done only when no kernel
  *       can be ahead;
- *   <li>staged: a little data goes through direct memory;
- *   <li>{@linkplain Pipeline pipelined}: all other data that is not plain, and much data on a discrete GPU.
+ *   <li>staged: a little data goes through direct memory, or for a read from a discrete GPU through pinned memory;
+ *   <li>{@linkplain Pipeline pipelined}: all other data that is not plain, and on a discrete GPU whatever gains by it.
  * </ul>
  */
 public final class Transfers {
-    /** From here on, pipelining beats the driver's own copy of unpinned memory. */
-    private static final long PIPELINE_BYTES = 6L << 20;
+    /** From here on, pipelining a write beats the driver's own copy of unpinned memory. Every read gains. */
+    private static final long LARGE_BYTES = CopyThreads.ARE_MANY ? 4 << 20 : 16 << 20;
     /** Up to here, one more copy costs less than JOCL's pinning of an array. */
     private static final int TINY_BYTES = 16 << 10;
 
@@ -40,8 +40,10 @@ public final class Transfers {
     private final Driver driver;
     private final Handle.Context context;
     private final DeviceSpec device;
-    private final Staging smallAreas = new Staging(MAX_SMALL_AREAS, this::newSmallArea);
-    private final Staging rings = new Staging(MAX_RINGS, () -> newPinned(Pipeline.SLOTS * Pipeline.SLOT_BYTES));
+    private final Staging smallAreas = new Staging(MAX_SMALL_AREAS, SMALL_BYTES, Transfers::newDirect);
+    private final Staging pinnedAreas = new Staging(MAX_SMALL_AREAS, SMALL_BYTES, this::newPinned);
+    private final Staging shortRings = new Staging(MAX_RINGS, Pipeline.SHORT_RING_BYTES, this::newPinned);
+    private final Staging longRings = new Staging(MAX_RINGS, Pipeline.LONG_RING_BYTES, this::newPinned);
     private final CopyThreads threads = new CopyThreads();
     private Handle.@Nullable Queue mappingQueue;
 
@@ -51,9 +53,9 @@ public final class Transfers {
         this.device = device;
     }
 
-    /** Returns whether a transfer this large is pipelined on the device, wherever its data is. */
-    public static boolean isPipelined(DeviceSpec device, long bytes) {
-        return device.isDiscrete() && bytes >= PIPELINE_BYTES;
+    /** Returns whether so much data is better written to a buffer than given to the driver with the request for one. */
+    public static boolean isLarge(DeviceSpec device, long bytes) {
+        return device.isDiscrete() && bytes >= LARGE_BYTES;
     }
 
     /** Returns whether staging costs less than first waiting for the queue to empty. */
@@ -65,14 +67,14 @@ public final class Transfers {
     public @Nullable Timing run(Route route, Transfer transfer) {
         HostData host = transfer.host();
         long bytes = host.bytes();
-        if (bytes > TINY_BYTES
-                && !isPipelined(route.device(), bytes)
-                && host.isAddressable()
-                && (host.isDirect() || route.deviceIdle())) {
+        Staging pinned = isSmall(bytes) ? pinnedAreas : Pipeline.isShort(bytes) ? shortRings : longRings;
+        boolean gains = route.device().isDiscrete() && (!transfer.toDevice() || bytes >= LARGE_BYTES);
+        Staging.Area spare = gains ? pinned.takeIfItPays(bytes) : null;
+        if (spare == null && bytes > TINY_BYTES && host.isAddressable() && (host.isDirect() || route.deviceIdle())) {
             return plain(route, transfer);
         }
-        Staging staging = isSmall(bytes) ? smallAreas : rings;
-        Staging.Area area = staging.take();
+        Staging staging = spare == null && isSmall(bytes) ? smallAreas : pinned;
+        Staging.Area area = spare != null ? spare : staging.take();
         try {
             return isSmall(bytes) ? staged(route, transfer, area) : new Pipeline(route, transfer, area).run(threads);
         } finally {
@@ -94,6 +96,12 @@ public final class Transfers {
         if (transfer.toDevice()) {
             transfer.copy(0, bytes);
         }
+        if (transfer.toDevice() && bytes.capacity() <= TINY_BYTES && route.mayFinish()) {
+            // Half a microsecond less than a blocking write, on NVIDIA's driver.
+            route.begin().transfer(true, false, transfer.memory(), transfer.block(), area.pointer());
+            route.driver().contexts().finish(route.queue());
+            return null;
+        }
         Timing timing = move(route, transfer, transfer.block(), area.pointer());
         if (!transfer.toDevice()) {
             transfer.copy(0, bytes);
@@ -107,8 +115,8 @@ public final class Transfers {
         return route.end(enqueuer);
     }
 
-    private Staging.Area newSmallArea() {
-        ByteBuffer bytes = ByteBuffer.allocateDirect(SMALL_BYTES);
+    private static Staging.Area newDirect(int size) {
+        ByteBuffer bytes = ByteBuffer.allocateDirect(size);
         return new Staging.Area(bytes, HostPointer.reusable(bytes), null);
     }
 
@@ -129,7 +137,7 @@ public final class Transfers {
     /** Ends the threads and frees the staging memory. No transfer may be running. */
     public synchronized void close(Failures failures) {
         threads.close();
-        for (Staging staging : List.of(smallAreas, rings)) {
+        for (Staging staging : List.of(smallAreas, pinnedAreas, shortRings, longRings)) {
             for (Staging.Area area = staging.poll(); area != null; area = staging.poll()) {
                 Handle.Memory memory = area.pinned();
                 ByteBuffer bytes = area.bytes();

@@ -1,0 +1,89 @@
+package dev.clockwise;
+
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.mockito.ArgumentMatchers.any;
+import static org.mockito.ArgumentMatchers.eq;
+import static org.mockito.Mockito.doReturn;
+
+import dev.clockwise.internal.driver.DeviceSpec;
+import dev.clockwise.internal.driver.Gate;
+import dev.clockwise.internal.util.Settings;
+import dev.clockwise.trace.ClCall;
+import dev.clockwise.trace.DeviceInfo;
+import dev.clockwise.trace.DeviceType;
+import dev.clockwise.trace.ResourceKind;
+import java.util.Arrays;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.jocl.CL;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+/** When transfers pin memory. Any device can show it, by posing as one with a bus to cross. */
+class StagingTest {
+    static Device posingAsDiscrete() {
+        DeviceSpec real = Device.matching(Settings.get("device").orElse("")).spec;
+        DeviceInfo info = real.info();
+        return new Device(new DeviceSpec(
+                real.raw(),
+                real.platform(),
+                new DeviceInfo(
+                        info.id(),
+                        info.name(),
+                        DeviceType.DISCRETE_GPU,
+                        info.vendor(),
+                        info.platform(),
+                        info.driverVersion(),
+                        info.computeUnits(),
+                        info.timerResolutionNanos()),
+                real.version(),
+                real.identity(),
+                real.extensions(),
+                real.globalMemoryBytes(),
+                real.maxAllocationBytes(),
+                real.localMemoryBytes(),
+                real.constantMemoryBytes(),
+                real.cacheBytes(),
+                real.alignmentBytes(),
+                real.maxGroupSize(),
+                real.maxGroupExtent(),
+                real.addressBits(),
+                real.outOfOrderQueues(),
+                real.maxSubDevices(),
+                real.images(),
+                new AtomicInteger()));
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1,320,262144", "65536,5,262144", "1048576,8,6291456", "8388608,4,50331648"})
+    void memoryIsPinnedOnlyOnceItPays(int ints, int reads, long pinnedBytes) {
+        Context context = Context.create(posingAsDiscrete());
+        try (Context cl = context) {
+            int[] values = DeviceTest.counting(ints);
+            Buffer<int[]> buffer = cl.buffer(values);
+            assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isZero();
+            for (int i = 0; i < 2 * reads; i++) {
+                assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
+            }
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isEqualTo(pinnedBytes);
+        }
+        assertThat(context.resources().handles()).isEmpty();
+        assertThat(DeviceTest.clockwiseThreads()).isEmpty();
+    }
+
+    @Test
+    void aReadDoesWithoutMemoryThatCannotBePinned() {
+        Gate gate = FaultTest.mockGate();
+        try (Context cl = Contexts.on(List.of(posingAsDiscrete()), gate)) {
+            int[] values = DeviceTest.counting(50_000);
+            Buffer<int[]> buffer = cl.buffer(values);
+            doReturn(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE).when(gate).pass(eq(ClCall.CREATE_BUFFER), any());
+            for (int i = 0; i < 20; i++) {
+                assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
+            }
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isZero();
+        }
+    }
+}
