@@ -4,7 +4,6 @@ import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.DeviceType;
-import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
 import java.util.stream.Collectors;
@@ -13,9 +12,6 @@ import java.util.stream.Stream;
 
 /** Ranks devices, and applies the user's choice among them. */
 final class DeviceChoice {
-    private static final Comparator<Device> BEST_FIRST = Comparator.comparing(Device::type)
-            .thenComparing(Comparator.comparingInt(Device::computeUnits).reversed());
-
     private DeviceChoice() {}
 
     /** Returns the devices that the settings allow, the best first. */
@@ -32,7 +28,7 @@ final class DeviceChoice {
         }
         List<Device> matches = all.stream()
                 .filter(device -> matches(device.info(), wanted))
-                .sorted(BEST_FIRST)
+                .sorted(DeviceChoice::bestFirst)
                 .toList();
         if (matches.isEmpty()) {
             String listing = IntStream.range(0, all.size())
@@ -44,6 +40,11 @@ final class DeviceChoice {
                     null);
         }
         return matches;
+    }
+
+    private static int bestFirst(Device one, Device other) {
+        int byType = one.type().compareTo(other.type());
+        return byType != 0 ? byType : Integer.compare(other.computeUnits(), one.computeUnits());
     }
 
     private static boolean matches(DeviceInfo device, String wanted) {

@@ -38,7 +38,7 @@ final class Startup {
             NativeLibrary.load();
             // Setting up a logging back end runs the application's code, which belongs on its own thread.
             LoggerFactory.getILoggerFactory();
-            Rehearsal.run();
+            Rehearsal.run(Source.of("").recipe);
             loadClassesUntil(listing::isDone);
         } finally {
             listing.await();

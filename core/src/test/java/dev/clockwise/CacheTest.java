@@ -143,6 +143,14 @@ class CacheTest {
     }
 
     @Test
+    void rootDistrustsAnotherUsersDirectory() throws IOException {
+        assumeTrue(System.getProperty("user.name").equals("root"), "only root can give a directory away");
+        run(source, home);
+        Files.setAttribute(home.resolve("programs"), "unix:uid", 12345);
+        assertThat(run(source, home)).isEqualTo(new Run(11, false));
+    }
+
+    @Test
     void aHomeThatCannotBeWrittenCostsARebuild() throws IOException {
         assertThat(run(source, Files.createFile(home.resolve("not a directory"))))
                 .isEqualTo(new Run(11, false));

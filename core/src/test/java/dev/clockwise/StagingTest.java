@@ -56,7 +56,7 @@ class StagingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,320,262144", "65536,5,262144", "1048576,8,6291456", "8388608,4,50331648"})
+    @CsvSource({"1,320,262144", "65536,5,262144", "2097152,4,6291456", "8388608,4,50331648"})
     void memoryIsPinnedOnlyOnceItPays(int ints, int reads, long pinnedBytes) {
         Context context = Context.create(posingAsDiscrete());
         try (Context cl = context) {

@@ -20,7 +20,8 @@ record Work(String name, int operations, boolean hasPeers, Function<Workloads, J
                 new Work("launch, timed in batches", LAUNCHES, true, Workloads::timedInBatches),
                 new Work("launch, timed, waiting for each", WAITS, true, Workloads::timedEach),
                 new Work("launch, sampling profiler", LAUNCHES, false, w -> ((ClockwiseWorkloads) w).sampled())));
-        for (int bytes : new int[] {4, 64 << 10, 1 << 20, 3_000_000, 8 << 20, 32 << 20, 256 << 20}) {
+        for (int bytes :
+                new int[] {4, 64 << 10, 400_000, 1 << 20, 3_000_000, 8 << 20, 13_000_000, 32 << 20, 256 << 20}) {
             all.add(new Work(
                     "write " + Units.bytes(bytes), 1, true, w -> w.transfer(true, bytes / Float.BYTES, false)));
             all.add(new Work(

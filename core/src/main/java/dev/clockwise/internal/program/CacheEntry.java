@@ -8,7 +8,6 @@ import java.io.DataOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -54,8 +53,7 @@ final class CacheEntry {
         return bytes.toByteArray();
     }
 
-    static CacheEntry of(byte[] bytes) {
-        ByteBuffer in = ByteBuffer.wrap(bytes);
+    static CacheEntry of(ByteBuffer in) {
         Map<String, List<Param>> kernels = new LinkedHashMap<>();
         for (int left = in.getInt(); left > 0; left--) {
             String name = readText(in);
@@ -72,7 +70,9 @@ final class CacheEntry {
             kernels.put(name, List.of(params));
         }
         String log = readText(in);
-        return new CacheEntry(kernels, log, Arrays.copyOfRange(bytes, in.position(), bytes.length));
+        byte[] binary = new byte[in.remaining()];
+        in.get(binary);
+        return new CacheEntry(kernels, log, binary);
     }
 
     private static Map<String, Integer> readFields(ByteBuffer in) {

@@ -6,6 +6,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.util.Failures;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -61,7 +62,7 @@ public final class ProgramBuilder {
     }
 
     private @Nullable Built load(ProgramCache store, Unit unit) {
-        byte[] stored = store.load(key(unit));
+        ByteBuffer stored = store.load(key(unit));
         try {
             return stored == null ? null : fromEntry(unit, CacheEntry.of(stored));
         } catch (ClException e) {

@@ -1,5 +1,7 @@
 package dev.clockwise.internal.program;
 
+import static java.util.Objects.requireNonNull;
+
 import dev.clockwise.internal.util.Settings;
 import java.io.File;
 import java.io.FileInputStream;
@@ -14,13 +16,13 @@ import java.nio.file.Path;
 import java.nio.file.StandardCopyOption;
 import java.nio.file.attribute.BasicFileAttributes;
 import java.nio.file.attribute.FileTime;
-import java.nio.file.attribute.PosixFileAttributes;
 import java.nio.file.attribute.PosixFilePermission;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import java.util.zip.CRC32;
 import org.jspecify.annotations.Nullable;
@@ -39,6 +41,7 @@ public final class ProgramCache {
     /** An entry is marked as used at most this often, since that costs as much as reading it. */
     private static final long TOUCH_MILLIS = 600_000;
 
+    private static final int GROUP_AND_OTHERS = 0b000_111_111;
     private static final Set<PosixFilePermission> PRIVATE = PosixFilePermissions.fromString("rwx------");
 
     private final Path directory;
@@ -75,10 +78,11 @@ public final class ProgramCache {
     }
 
     /** A file is the key's length, the key, the entry, and a checksum of those. */
-    byte @Nullable [] load(CacheKey key) {
+    @Nullable
+    ByteBuffer load(CacheKey key) {
         File file = file(key).toFile();
         try {
-            if (!isPrivate() || !file.isFile() || file.length() > maxBytes) {
+            if (!isPrivate() || file.length() > maxBytes || !file.isFile()) {
                 return null;
             }
             byte[] stored;
@@ -99,7 +103,7 @@ public final class ProgramCache {
             if (now - file.lastModified() > TOUCH_MILLIS && !file.setLastModified(now)) {
                 LOG.trace("A read-only cache still serves {}", file);
             }
-            return Arrays.copyOfRange(stored, start, end);
+            return fields.limit(end).position(start);
         } catch (IOException e) {
             LOG.debug("Could not read {}", file, e);
             return null;
@@ -150,18 +154,19 @@ public final class ProgramCache {
     }
 
     private boolean isPosix() {
-        return directory.getFileSystem().supportedFileAttributeViews().contains("posix");
+        return directory.getFileSystem().supportedFileAttributeViews().contains("unix");
     }
 
     private boolean isPrivate() throws IOException {
         if (!isPosix()) {
             return true;
         }
-        PosixFileAttributes attributes = Files.readAttributes(directory, PosixFileAttributes.class);
+        // By number, since looking up the owner's name reads the user database.
+        Map<String, Object> attributes = Files.readAttributes(directory, "unix:mode,uid");
         // Only root can enter another user's private directory, so only root needs the owner checked.
         boolean root = System.getProperty("user.name").equals("root");
-        return PRIVATE.containsAll(attributes.permissions())
-                && (!root || attributes.owner().getName().equals("root"));
+        return ((Integer) requireNonNull(attributes.get("mode")) & GROUP_AND_OTHERS) == 0
+                && (!root || Integer.valueOf(0).equals(attributes.get("uid")));
     }
 
     /** Deletes the entries that were used longest ago, and what crashed writers left, until the rest fit. */

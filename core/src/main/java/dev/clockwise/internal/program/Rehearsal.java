@@ -2,6 +2,7 @@ package dev.clockwise.internal.program;
 
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.ProgramCalls;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
 
@@ -10,11 +11,12 @@ public final class Rehearsal {
     private Rehearsal() {}
 
     /** Returns what it made, which is of no further use. */
-    public static List<Object> run() {
-        Unit unit = new Draft(Recipe.of(new SourceFile.Text(""))).written();
+    public static List<Object> run(Recipe recipe) {
+        Unit unit = new Draft(recipe).written();
         Param param =
                 new Param("values", "float*", Param.Kind.GLOBAL, VectorLayout.named("float"), Float.BYTES, Map.of());
-        CacheEntry entry = CacheEntry.of(new CacheEntry(Map.of("rehearse", List.of(param)), "", new byte[1]).toBytes());
+        byte[] stored = new CacheEntry(Map.of("rehearse", List.of(param)), "", new byte[1]).toBytes();
+        CacheEntry entry = CacheEntry.of(ByteBuffer.wrap(stored));
         ProgramCache cache = ProgramCache.configured();
         if (cache != null) {
             cache.load(new CacheKey(unit, "no device"));

@@ -4,13 +4,13 @@ import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
+import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
-import java.nio.file.Path;
 import java.util.Map;
+import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Stream;
 import org.slf4j.LoggerFactory;
 
 /**
@@ -33,10 +33,12 @@ final class PoclDivisionHandler {
     private PoclDivisionHandler() {}
 
     static void install() {
-        Path vendors = Path.of(System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"));
-        try (Stream<Path> files = Files.walk(vendors, 1)) {
-            for (Path file : files.filter(f -> f.toString().endsWith(".icd")).toList()) {
-                String library = Files.readString(file).strip();
+        File vendors = new File(System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"));
+        try {
+            for (File file : Objects.requireNonNullElse(vendors.listFiles(), new File[] {vendors})) {
+                String library = file.getName().endsWith(".icd")
+                        ? Files.readString(file.toPath()).strip()
+                        : "";
                 Matcher name = LIBRARY.matcher(library);
                 if (name.find() && Integer.parseInt(name.group(1)) >= FIRST_GOOD_MINOR) {
                     start(library);

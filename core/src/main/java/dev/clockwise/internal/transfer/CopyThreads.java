@@ -18,7 +18,7 @@ final class CopyThreads {
 
     private static final int IN_ALL = Math.max(1, Math.min(14, CORES - 1));
 
-    static final boolean ARE_MANY = PER_TRANSFER >= 7;
+    static final boolean ARE_MANY = PER_TRANSFER >= 3;
     private static final int BYTES_PER_THREAD = 256 << 10;
 
     private final List<Thread> started = new CopyOnWriteArrayList<>();

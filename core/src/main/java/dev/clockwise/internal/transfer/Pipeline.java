@@ -44,6 +44,10 @@ final class Pipeline {
         this.copier = new RingCopier(transfer, chunks, ring);
     }
 
+    static boolean isOneChunk(long bytes) {
+        return bytes <= SMALLEST_CHUNK_BYTES;
+    }
+
     /** Returns whether a short ring serves a transfer as well as a long one. */
     static boolean isShort(long bytes) {
         return bytes <= 2L * CHUNKS_WANTED * SMALLEST_CHUNK_BYTES;

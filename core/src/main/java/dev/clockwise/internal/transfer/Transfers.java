@@ -27,7 +27,11 @@ import org.jspecify.annotations.Nullable;
  */
 public final class Transfers {
     /** From here on, pipelining a write beats the driver's own copy of unpinned memory. Every read gains. */
-    private static final long LARGE_BYTES = CopyThreads.ARE_MANY ? 4 << 20 : 16 << 20;
+    private static final long LARGE_BYTES = 4 << 20;
+    /** With only a thread or two to copy, much more data is needed to make up for the extra calls. */
+    private static final long LARGE_WRITE_ON_FEW_CORES_BYTES = 128 << 20;
+
+    private static final long LARGE_READ_ON_FEW_CORES_BYTES = 8 << 20;
     /** Up to here, one more copy costs less than JOCL's pinning of an array. */
     private static final int TINY_BYTES = 16 << 10;
 
@@ -68,8 +72,9 @@ public final class Transfers {
         HostData host = transfer.host();
         long bytes = host.bytes();
         Staging pinned = isSmall(bytes) ? pinnedAreas : Pipeline.isShort(bytes) ? shortRings : longRings;
-        boolean gains = route.device().isDiscrete() && (!transfer.toDevice() || bytes >= LARGE_BYTES);
-        Staging.Area spare = gains ? pinned.takeIfItPays(bytes) : null;
+        Staging.Area spare = route.device().isDiscrete() && gainsByPinning(transfer.toDevice(), bytes)
+                ? pinned.takeIfItPays(bytes)
+                : null;
         if (spare == null && bytes > TINY_BYTES && host.isAddressable() && (host.isDirect() || route.deviceIdle())) {
             return plain(route, transfer);
         }
@@ -80,6 +85,15 @@ public final class Transfers {
         } finally {
             staging.giveBack(area);
         }
+    }
+
+    private static boolean gainsByPinning(boolean toDevice, long bytes) {
+        if (CopyThreads.ARE_MANY) {
+            return !toDevice || bytes >= LARGE_BYTES;
+        }
+        return toDevice
+                ? bytes >= LARGE_WRITE_ON_FEW_CORES_BYTES
+                : Pipeline.isOneChunk(bytes) || bytes >= LARGE_READ_ON_FEW_CORES_BYTES;
     }
 
     private static @Nullable Timing plain(Route route, Transfer transfer) {

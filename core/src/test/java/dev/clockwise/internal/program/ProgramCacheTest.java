@@ -3,6 +3,7 @@ package dev.clockwise.internal.program;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
@@ -22,7 +23,7 @@ class ProgramCacheTest {
             cache.store(keys.get(i), new byte[10_000]);
             Files.setLastModifiedTime(directory.resolve(keys.get(i).fileName), FileTime.fromMillis(1000L * i));
         }
-        assertThat(cache.load(keys.get(0))).hasSize(10_000);
+        assertThat(cache.load(keys.get(0))).isEqualTo(ByteBuffer.allocate(10_000));
         cache.store(keys.get(2), new byte[10_000]);
 
         assertThat(keys).map(key -> cache.load(key) != null).containsExactly(true, false, true);
@@ -39,7 +40,7 @@ class ProgramCacheTest {
             Files.copy(directory.resolve(key("ab").fileName), directory.resolve(other.fileName));
             assertThat(cache.load(other)).isNull();
         }
-        assertThat(cache.load(key("ab"))).containsExactly(1, 2);
+        assertThat(cache.load(key("ab"))).isEqualTo(ByteBuffer.wrap(new byte[] {1, 2}));
     }
 
     private static CacheKey key(String text) {
