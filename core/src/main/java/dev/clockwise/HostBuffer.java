@@ -20,12 +20,14 @@ public final class HostBuffer<A> implements AutoCloseable {
     final int offset;
 
     private final Type<A> type;
+    private final Class<?> holds;
     private final int bytes;
     private final boolean writable;
 
     HostBuffer(Mapping mapping, Type<A> type, long offset, long bytes, boolean writable) {
         this.mapping = mapping;
         this.type = type;
+        this.holds = type.layout.arrayClass();
         this.offset = Math.toIntExact(offset);
         this.bytes = Math.toIntExact(bytes);
         this.writable = writable;
@@ -160,13 +162,18 @@ public final class HostBuffer<A> implements AutoCloseable {
     }
 
     private int position(long lane, Class<?> arrayClass, int size) {
-        if (arrayClass != type.layout.arrayClass()) {
-            throw new IllegalArgumentException(this + " holds " + type + ", not " + arrayClass.componentType());
-        }
-        if (lane < 0 || lane >= bytes / size) {
-            throw new IllegalArgumentException("Lane " + lane + " is out of range for " + this);
+        if (arrayClass != holds || lane < 0 || lane >= bytes / size) {
+            throw refusal(lane, arrayClass);
         }
         return offset + (int) lane * size;
+    }
+
+    /** Apart, so that what is left of an access is small enough to be inlined. */
+    private IllegalArgumentException refusal(long lane, Class<?> arrayClass) {
+        return new IllegalArgumentException(
+                arrayClass != holds
+                        ? this + " holds " + type + ", not " + arrayClass.componentType()
+                        : "Lane " + lane + " is out of range for " + this);
     }
 
     void requireWritable() {

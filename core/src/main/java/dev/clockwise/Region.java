@@ -113,7 +113,9 @@ public sealed class Region<A> permits Buffer, Image {
     final Operation transfer(boolean toDevice, boolean blocking, Object data) {
         HostData host = HostData.of(type.layout, data, !toDevice);
         requireSameSize(host.bytes());
-        return HostTransfer.of(toDevice, blocking, memory, block, host);
+        return blocking
+                ? HostTransfer.of(toDevice, true, memory, block, host)
+                : HostTransfer.command(toDevice, memory, block, host);
     }
 
     private Command pinnedTransfer(boolean toDevice, HostBuffer<A> host) {

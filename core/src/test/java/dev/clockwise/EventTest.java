@@ -21,6 +21,26 @@ class EventTest extends DeviceTest {
     private static final Duration SOON = Duration.ofMillis(20);
 
     @Test
+    void dependenciesAddedOneAtATimeAllHold() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        List<UserEvent> events = Stream.generate(cl::userEvent).limit(3).toList();
+        Launch launch = add(1, values).after(events.get(0));
+        Launch unrelated = launch.after(cl.userEvent());
+        Event done = queue.submit(Command.marker()).await();
+        for (int i = 0; i < 200_000; i++) {
+            launch = launch.after(i == 1000 ? events.get(1) : done);
+        }
+        Event last = queue.submit(launch.after(events.get(2)));
+        events.get(0).complete();
+        events.get(2).complete();
+        assertThat(last.isDone()).isFalse();
+        events.get(1).complete();
+        assertThat(queue.read(values))
+                .as("without what %s waits for", unrelated)
+                .containsExactly(1);
+    }
+
+    @Test
     void eventsThatNobodyClosesStayWithinTheLimit() {
         Buffer<int[]> values = cl.buffer(Type.INT, 1);
         Launch launch = add(1, values);

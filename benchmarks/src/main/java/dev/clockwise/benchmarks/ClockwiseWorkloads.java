@@ -19,6 +19,8 @@ import dev.clockwise.samples.Convolution;
 import dev.clockwise.samples.Data;
 import dev.clockwise.samples.FrameStream;
 import dev.clockwise.trace.ResourceKind;
+import java.nio.ByteBuffer;
+import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Objects;
@@ -86,15 +88,24 @@ final class ClockwiseWorkloads implements Workloads {
     }
 
     @Override
-    public Job timedEach() {
+    public Job timedEach(Wait wait) {
         return counted(
                 Work.WAITS,
                 () -> {
                     for (int i = 0; i < Work.WAITS; i++) {
-                        Job.require(queue.submit(launch).timing().ended() > 0);
+                        Job.require(awaited(queue.submit(launch), wait).timing().ended() > 0);
                     }
                 },
                 () -> {});
+    }
+
+    private static Event awaited(Event event, Wait wait) {
+        try {
+            Job.require(wait != Wait.WITH_TIMEOUT || event.await(Duration.ofMinutes(1)));
+        } catch (InterruptedException e) {
+            throw new IllegalStateException(e);
+        }
+        return wait == Wait.ON_FUTURE ? event.future().join() : event;
     }
 
     @Override
@@ -208,13 +219,19 @@ final class ClockwiseWorkloads implements Workloads {
     }
 
     @Override
-    public Job mapping(int floats) {
+    public Job mapping(int floats, boolean oneByOne) {
         float[] data = Data.random(floats, 1);
         Buffer<float[]> buffer = cl.buffer(Type.FLOAT, floats);
         return new Job(
                 () -> {
                     try (HostBuffer<float[]> mapped = queue.map(buffer)) {
-                        mapped.put(0, data);
+                        if (oneByOne) {
+                            for (int i = 0; i < floats; i++) {
+                                mapped.setFloat(i, data[i]);
+                            }
+                        } else {
+                            mapped.put(0, data);
+                        }
                     }
                     queue.finish();
                 },
@@ -222,6 +239,22 @@ final class ClockwiseWorkloads implements Workloads {
                     Job.require(Arrays.equals(data, queue.read(buffer)));
                     buffer.close();
                 });
+    }
+
+    @Override
+    public Job smallRoundTrips() {
+        float[] data = Data.random(ITEMS, 1);
+        ByteBuffer out = Workloads.direct(new float[ITEMS]);
+        Command upload = y.upload(Workloads.direct(data));
+        Command download = y.download(out);
+        return new Job(
+                () -> {
+                    for (int i = 0; i < Work.WAITS; i++) {
+                        queue.enqueue(upload).enqueue(launch).enqueue(download);
+                    }
+                    queue.finish();
+                },
+                () -> Job.require(out.getFloat(0) == data[0] + 1));
     }
 
     @Override

@@ -6,6 +6,7 @@ import dev.clockwise.samples.Convolution;
 import dev.clockwise.samples.Data;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.FloatBuffer;
 import java.util.Arrays;
 import java.util.List;
 import java.util.LongSummaryStatistics;
@@ -116,7 +117,7 @@ final class PeerWorkloads<H> implements Workloads {
     }
 
     @Override
-    public Job timedEach() {
+    public Job timedEach(Wait wait) {
         return counted(Work.WAITS, () -> {
             for (int i = 0; i < Work.WAITS; i++) {
                 launcher.launch(NONE, 0);
@@ -314,13 +315,20 @@ final class PeerWorkloads<H> implements Workloads {
     }
 
     @Override
-    public Job mapping(int floats) {
+    public Job mapping(int floats, boolean oneByOne) {
         float[] data = Data.random(floats, 1);
         H buffer = cl.buffer(Binding.READ_WRITE, (long) Float.BYTES * floats);
         return new Job(
                 () -> {
                     ByteBuffer mapped = cl.map(queue, buffer, (long) Float.BYTES * floats);
-                    mapped.asFloatBuffer().put(data);
+                    FloatBuffer lanes = mapped.asFloatBuffer();
+                    if (oneByOne) {
+                        for (int i = 0; i < floats; i++) {
+                            lanes.put(i, data[i]);
+                        }
+                    } else {
+                        lanes.put(data);
+                    }
                     cl.unmap(queue, buffer, mapped);
                     cl.finish(queue);
                 },
@@ -328,6 +336,23 @@ final class PeerWorkloads<H> implements Workloads {
                     Job.require(Arrays.equals(data, contents(buffer, floats)));
                     cl.release(buffer);
                 });
+    }
+
+    @Override
+    public Job smallRoundTrips() {
+        float[] data = Data.random(ITEMS, 1);
+        ByteBuffer in = Workloads.direct(data);
+        ByteBuffer out = Workloads.direct(new float[ITEMS]);
+        return new Job(
+                () -> {
+                    for (int i = 0; i < Work.WAITS; i++) {
+                        cl.transfer(queue, y, true, false, in);
+                        launcher.launch(NONE, NONE);
+                        cl.transfer(queue, y, false, false, out);
+                    }
+                    cl.finish(queue);
+                },
+                () -> Job.require(out.getFloat(0) == data[0] + 1));
     }
 
     @Override

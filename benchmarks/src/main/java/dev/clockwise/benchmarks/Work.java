@@ -18,7 +18,7 @@ record Work(String name, int operations, boolean hasPeers, Function<Workloads, J
                 new Work("launch, same arguments", LAUNCHES, true, w -> w.launches(false)),
                 new Work("launch, one argument changed", LAUNCHES, true, w -> w.launches(true)),
                 new Work("launch, timed in batches", LAUNCHES, true, Workloads::timedInBatches),
-                new Work("launch, timed, waiting for each", WAITS, true, Workloads::timedEach),
+                new Work("launch, timed, waiting for each", WAITS, true, w -> w.timedEach(Workloads.Wait.IN_DRIVER)),
                 new Work("launch, sampling profiler", LAUNCHES, false, w -> ((ClockwiseWorkloads) w).sampled())));
         for (int bytes :
                 new int[] {4, 64 << 10, 400_000, 1 << 20, 3_000_000, 8 << 20, 13_000_000, 32 << 20, 256 << 20}) {
@@ -38,9 +38,25 @@ record Work(String name, int operations, boolean hasPeers, Function<Workloads, J
                 new Work("wide: new buffer of 10M floats", 1, true, w -> w.creation(10_000_000)),
                 new Work("wide: write 1M structs", 1, true, w -> w.structs(1_000_000)),
                 new Work("wide: write a 1920 x 1080 RGBA float image", 1, true, w -> w.image(1920, 1080)),
-                new Work("wide: map, fill and unmap 5M floats", 1, true, w -> w.mapping(5_000_000)),
+                new Work("wide: map, fill and unmap 5M floats", 1, true, w -> w.mapping(5_000_000, false)),
+                new Work("wide: map, set one by one and unmap 5M floats", 1, true, w -> w.mapping(5_000_000, true)),
+                new Work(
+                        "wide: upload, launch and download 256 B, not waiting",
+                        WAITS,
+                        true,
+                        Workloads::smallRoundTrips),
+                new Work(
+                        "wide: wait with a timeout for each launch",
+                        WAITS,
+                        true,
+                        w -> w.timedEach(Workloads.Wait.WITH_TIMEOUT)),
+                new Work(
+                        "wide: wait on a future for each launch",
+                        WAITS,
+                        true,
+                        w -> w.timedEach(Workloads.Wait.ON_FUTURE)),
                 new Work("wide: wait list across queues", WAITS, true, Workloads::waitLists),
-                new Work("wide: a future for each launch", WAITS, true, Workloads::futures),
+                new Work("wide: a future for each launch, waiting at the end", WAITS, true, Workloads::futures),
                 new Work("wide: eight threads", LAUNCHES, true, Workloads::threads)));
         return List.copyOf(all);
     }

@@ -1,6 +1,8 @@
 package dev.clockwise.benchmarks;
 
 import dev.clockwise.samples.Data;
+import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
@@ -24,6 +26,12 @@ interface Workloads extends AutoCloseable {
         }
     }
 
+    enum Wait {
+        IN_DRIVER,
+        WITH_TIMEOUT,
+        ON_FUTURE
+    }
+
     String device();
 
     Job launches(boolean changeOneArgument);
@@ -31,7 +39,8 @@ interface Workloads extends AutoCloseable {
     /** Reads the four timestamps of every launch, and aggregates them. */
     Job timedInBatches();
 
-    Job timedEach();
+    /** Reads the timestamps of each launch before making the next. No peer has another way to wait than the driver's. */
+    Job timedEach(Wait wait);
 
     Job transfer(boolean toDevice, int floats, boolean pinned);
 
@@ -49,7 +58,10 @@ interface Workloads extends AutoCloseable {
 
     Job image(int width, int height);
 
-    Job mapping(int floats);
+    Job mapping(int floats, boolean oneByOne);
+
+    /** Enqueues an upload from a direct buffer, a launch and a download to another, many times before it waits. */
+    Job smallRoundTrips();
 
     /** Alternates launches between two queues, each after the one before. */
     Job waitLists();
@@ -58,6 +70,13 @@ interface Workloads extends AutoCloseable {
     Job futures();
 
     Job threads();
+
+    static ByteBuffer direct(float[] values) {
+        ByteBuffer bytes =
+                ByteBuffer.allocateDirect(Float.BYTES * values.length).order(ByteOrder.nativeOrder());
+        bytes.asFloatBuffer().put(values);
+        return bytes;
+    }
 
     /** Runs each task on a thread of its own. */
     static void inParallel(List<Runnable> tasks) {

@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 
 /** One context's way to the driver. Checks and times each call, and counts the handles that the calls make. */
 public final class Driver {
+    final Scratch patterns = new Scratch();
+
     private final Gate gate;
     private final Ledger ledger = new Ledger();
     private final ContextCalls contexts = new ContextCalls(this);

@@ -61,8 +61,14 @@ public final class Enqueuer {
     }
 
     /** Fills a linear block with a pattern of up to 128 bytes, or an image block with a colour of 16. */
-    public void fill(Handle.Memory memory, Block block, HostPointer pattern, int patternBytes) {
-        Pointer value = pattern.raw;
+    public void fill(Handle.Memory memory, Block block, byte[] pattern) {
+        // The driver copies the pattern before it returns.
+        synchronized (driver.patterns) {
+            fill(memory, block, driver.patterns.holding(pattern), pattern.length);
+        }
+    }
+
+    private void fill(Handle.Memory memory, Block block, Pointer value, int patternBytes) {
         if (block.form() == Block.Form.IMAGE) {
             driver.call(
                     ClCall.FILL_IMAGE,

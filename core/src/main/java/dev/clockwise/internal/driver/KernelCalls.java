@@ -95,8 +95,8 @@ public final class KernelCalls {
         setScalar(kernel, index, handle == null ? 0 : handle.raw.getNativePointer(), Long.BYTES);
     }
 
-    public void setBytes(Handle.Kernel kernel, int index, byte[] value) {
-        set(kernel, index, value.length, Pointer.to(value));
+    public synchronized void setBytes(Handle.Kernel kernel, int index, byte[] value) {
+        set(kernel, index, value.length, scratch.holding(value));
     }
 
     public void setLocal(Handle.Kernel kernel, int index, long bytes) {

@@ -8,9 +8,10 @@ import org.jocl.Pointer;
 /** A little native memory for values that go to or come from the driver, reused because a fresh pointer costs more. */
 final class Scratch {
     static final int WORDS = 4;
+    /** Enough for any vector or fill pattern, and for most structs. */
+    private static final int BYTES = 256;
 
-    private final ByteBuffer memory =
-            ByteBuffer.allocateDirect(WORDS * Long.BYTES).order(ByteOrder.nativeOrder());
+    private final ByteBuffer memory = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
     private final Pointer[] words = new Pointer[WORDS];
 
     Scratch() {
@@ -30,6 +31,15 @@ final class Scratch {
 
     int firstInt() {
         return memory.getInt(0);
+    }
+
+    /** Stores a value and returns where, or points at it if it is too long. */
+    Pointer holding(byte[] value) {
+        if (value.length > BYTES) {
+            return Pointer.to(value);
+        }
+        memory.put(0, value);
+        return words[0];
     }
 
     /** Stores the low {@code size} bytes of {@code bits} and returns where. */

@@ -75,9 +75,9 @@ final class Backlog {
     /** Makes the futures that holding the order will need. Called without the lock, as two contexts' must never be held together. */
     @SuppressWarnings("FutureReturnValueIgnored") // the ticket keeps it
     void prepare(Order order) {
-        for (int i = 0; i < order.after.size(); i++) {
-            if (order.after.get(i).engine != engine) {
-                order.after.get(i).relay();
+        for (int i = 0; i < order.after().size(); i++) {
+            if (order.after().get(i).engine != engine) {
+                order.after().get(i).relay();
             }
         }
     }
@@ -87,7 +87,7 @@ final class Backlog {
                 || !predecessors(order.operation).isEmpty()) {
             return true;
         }
-        for (Ticket dependency : order.after) {
+        for (Ticket dependency : order.after()) {
             if (!dependency.isDone() && (isOutside(dependency) || !dependency.hasLeftHost())) {
                 return true;
             }
@@ -149,7 +149,7 @@ final class Backlog {
     private Entry add(Ticket ticket, boolean callerRuns) {
         Order order = requireNonNull(ticket.order);
         Entry entry = new Entry(ticket, callerRuns);
-        ticket.blockers = new Blockers(Stream.concat(order.after.stream(), predecessors(order.operation).stream())
+        ticket.blockers = new Blockers(Stream.concat(order.after().stream(), predecessors(order.operation).stream())
                 .toList());
         for (Ticket earlier : predecessors(order.operation)) {
             entry.earlierCommands++;
@@ -161,7 +161,7 @@ final class Backlog {
         takePlace(ticket, order.operation);
         // The extra count keeps a dependency that answers at once from making the entry ready too soon.
         entry.dependencies++;
-        order.after.forEach(dependency -> dependOn(entry, dependency));
+        order.after().forEach(dependency -> dependOn(entry, dependency));
         entry.dependencies--;
         entry.heard(null);
         return entry;
@@ -238,7 +238,7 @@ final class Backlog {
     }
 
     private static Stream<Ticket> dependencies(Entry entry) {
-        return requireNonNull(entry.ticket.order).after.stream();
+        return requireNonNull(entry.ticket.order).after().stream();
     }
 
     private void schedule(Entry entry) {

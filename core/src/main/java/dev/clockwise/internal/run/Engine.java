@@ -50,6 +50,9 @@ public final class Engine {
     final Set<Ticket> userEvents = ConcurrentHashMap.newKeySet();
     final AtomicInteger builds = new AtomicInteger();
 
+    /** How many commands that fill a direct buffer the driver has. */
+    int directDownloads;
+
     private final List<DeviceSpec> devices;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();

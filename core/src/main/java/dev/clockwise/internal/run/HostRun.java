@@ -17,8 +17,11 @@ final class HostRun {
     static void run(Lane lane, Ticket ticket, @Nullable ClException inherited) {
         Order order = requireNonNull(ticket.order);
         Operation.OnHost operation = (Operation.OnHost) order.operation;
-        boolean queuesBehind = lane.endsInOrder() && operation.canQueueBehind();
-        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(lane, order, queuesBehind);
+        // A staged write takes its data at once, not when its turn comes in the driver.
+        boolean dataMayChange = lane.engine.directDownloads > 0 && operation.readsDirectBuffer();
+        boolean queuesBehind = !dataMayChange && lane.endsInOrder() && operation.canQueueBehind();
+        boolean drains = dataMayChange || (!queuesBehind && lane.waitsForAll(operation));
+        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(lane, order, drains);
         if (obstacle != null) {
             lane.fail(ticket, obstacle, false);
             return;
@@ -40,7 +43,7 @@ final class HostRun {
                         timed,
                         lane.isShared()));
         ticket.issueEnd = ticket.clock();
-        ticket.contents = ticket.isObserved() ? operation.contents() : null;
+
         if (queuesBehind) {
             lane.settleThrough(ahead, null);
         }
@@ -53,12 +56,12 @@ final class HostRun {
         }
     }
 
-    private static @Nullable ClException awaitPrerequisites(Lane lane, Order order, boolean queuesBehind) {
+    private static @Nullable ClException awaitPrerequisites(Lane lane, Order order, boolean drains) {
         List<Ticket> prerequisites = lane.issuer.prerequisites(order);
         for (int i = 0; i < prerequisites.size(); i++) {
             prerequisites.get(i).join();
         }
-        if (!queuesBehind && lane.waitsForAll(order.operation)) {
+        if (drains) {
             lane.drain();
         }
         return lane.issuer.obstacle(order.operation, prerequisites);

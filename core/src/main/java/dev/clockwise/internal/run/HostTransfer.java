@@ -3,6 +3,7 @@ package dev.clockwise.internal.run;
 import dev.clockwise.internal.data.HostContents;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.transfer.Transfer;
 import dev.clockwise.internal.transfer.Transfers;
@@ -28,6 +29,12 @@ public final class HostTransfer implements Operation.OnHost {
         this.host = host;
         this.ordering = ordering;
         this.resources = new Resource[] {memory};
+    }
+
+    /** Returns a transfer to enqueue. The driver can carry out a small one by itself if the data is outside the heap. */
+    public static Operation command(boolean toDevice, Memory memory, Block block, HostData host) {
+        HostTransfer transfer = of(toDevice, false, memory, block, host);
+        return host.isDirect() && transfer.canQueueBehind() ? transfer.new ByDriver() : transfer;
     }
 
     /** A blocking transfer comes after all earlier commands even on an out-of-order queue. */
@@ -75,6 +82,11 @@ public final class HostTransfer implements Operation.OnHost {
     }
 
     @Override
+    public boolean readsDirectBuffer() {
+        return kind == CommandKind.WRITE && host.owner() instanceof java.nio.Buffer buffer && buffer.isDirect();
+    }
+
+    @Override
     public @Nullable Timing run(Route route) {
         if (block.bytes() == 0) {
             return route.timed() ? route.nothing() : null;
@@ -85,5 +97,43 @@ public final class HostTransfer implements Operation.OnHost {
     @Override
     public String toString() {
         return defaultName() + " of " + memory;
+    }
+
+    /** The same transfer as one call that does not wait. Its ticket keeps the buffer from being collected. Listeners do not get its contents, since the application may have freed the memory by the time that they hear of it. */
+    private final class ByDriver implements Operation.OnDevice {
+        @Override
+        public Resource[] resources() {
+            return resources;
+        }
+
+        @Override
+        public String defaultName() {
+            return HostTransfer.this.defaultName();
+        }
+
+        @Override
+        public CommandInfo describe(String name) {
+            return HostTransfer.this.describe(name);
+        }
+
+        @Override
+        public void enqueue(Enqueuer enqueuer) {
+            enqueuer.transfer(kind == CommandKind.WRITE, false, memory.handle(), block, host.pointer(0));
+        }
+
+        @Override
+        public boolean borrowsHostMemory() {
+            return true;
+        }
+
+        @Override
+        public boolean fillsDirectBuffer() {
+            return kind == CommandKind.READ;
+        }
+
+        @Override
+        public String toString() {
+            return HostTransfer.this.toString();
+        }
     }
 }

@@ -43,6 +43,13 @@ final class InFlight {
 
     void add(Ticket ticket) {
         tickets.add(ticket);
+        countDownload(requireNonNull(ticket.order).operation, 1);
+    }
+
+    private void countDownload(Operation operation, int change) {
+        if (operation instanceof Operation.OnDevice device && device.fillsDirectBuffer()) {
+            engine.directDownloads += change;
+        }
     }
 
     /** Collects now and then, so that the cost of asking is shared by many commands. */
@@ -189,6 +196,7 @@ final class InFlight {
 
     private void settle(Ticket ticket, @Nullable Timing known, @Nullable ClException queueFailure) {
         Operation operation = requireNonNull(ticket.order).operation;
+        countDownload(operation, -1);
         ClException inherited = inheritedFailure(ticket, operation);
         ClException failure =
                 inherited != null ? inherited : ticket.nativeFailure != null ? ticket.nativeFailure : queueFailure;

@@ -21,7 +21,7 @@ final class Issuer {
 
     /** Issues a command that needs no ticket, and returns true; or does nothing, if it needs one. */
     boolean issueUntracked(Order order) {
-        boolean plain = order.after.isEmpty()
+        boolean plain = order.after().isEmpty()
                 && lane.setback.peek() == null
                 && order.operation instanceof Operation.OnDevice operation
                 && !operation.borrowsHostMemory()
@@ -65,9 +65,9 @@ final class Issuer {
     /** Returns what must end before the command starts, apart from what the queue's own order sees to. */
     List<Ticket> prerequisites(Order order) {
         if (!isFenced(order.operation)) {
-            return order.after;
+            return order.after();
         }
-        List<Ticket> tickets = new ArrayList<>(order.after);
+        List<Ticket> tickets = new ArrayList<>(order.after());
         for (Resource resource : order.operation.resources()) {
             if (resource instanceof Memory memory) {
                 memory.fences().addTo(tickets, lane);

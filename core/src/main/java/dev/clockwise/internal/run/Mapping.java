@@ -14,7 +14,6 @@ import dev.clockwise.trace.Timing;
 import dev.clockwise.trace.Units;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
-import java.util.concurrent.locks.StampedLock;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -25,7 +24,7 @@ public final class Mapping extends Resource {
     private final Memory memory;
     private final ByteBuffer bytes;
     private final boolean ownsMemory;
-    private final StampedLock accesses = new StampedLock();
+    private final Visits visits = new Visits();
 
     private Mapping(Lane lane, Memory memory, ByteBuffer bytes, boolean ownsMemory) {
         super(lane.engine, memory);
@@ -63,8 +62,9 @@ public final class Mapping extends Resource {
     }
 
     public void copy(int position, HostData host, boolean stores) {
-        long stamp = beginAccess();
+        visits.enterLocked();
         try {
+            requireOpen();
             ByteBuffer chunk = bytes.slice(position, (int) host.bytes()).order(ByteOrder.nativeOrder());
             if (stores) {
                 host.copyTo(0, chunk);
@@ -72,38 +72,30 @@ public final class Mapping extends Resource {
                 host.copyFrom(0, chunk);
             }
         } finally {
-            accesses.unlockRead(stamp);
+            visits.leave(null);
         }
     }
 
     public long load(int position, int size) {
-        long stamp = beginAccess();
+        Visits.Regular visit = visits.enter();
         try {
+            requireOpen();
             return Words.get(bytes, position, size);
         } finally {
-            accesses.unlockRead(stamp);
+            visits.leave(visit);
         }
     }
 
     public void store(int position, int size, long bits) {
-        long stamp = beginAccess();
+        Visits.Regular visit = visits.enter();
         try {
+            requireOpen();
             Words.put(bytes, position, size, bits);
         } finally {
-            accesses.unlockRead(stamp);
+            visits.leave(visit);
         }
     }
 
-    private long beginAccess() {
-        long stamp = accesses.readLock();
-        if (isClosed()) {
-            accesses.unlockRead(stamp);
-            requireOpen();
-        }
-        return stamp;
-    }
-
-    /** Returns the memory, for a command that holds this mapping. */
     ByteBuffer bytes() {
         return bytes;
     }
@@ -119,8 +111,7 @@ public final class Mapping extends Resource {
 
     @Override
     protected void free() {
-        // Waits for the accesses that began before it was closed.
-        accesses.unlockWrite(accesses.writeLock());
+        visits.awaitEnd();
         memory.countMapping(-1);
         lane.drop();
         if (bytes.capacity() > 0) {

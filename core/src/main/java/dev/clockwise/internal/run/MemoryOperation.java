@@ -6,7 +6,6 @@ import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
-import java.nio.ByteBuffer;
 import java.util.Locale;
 import java.util.function.Consumer;
 import org.jspecify.annotations.Nullable;
@@ -58,14 +57,8 @@ public final class MemoryOperation implements Operation.OnDevice {
     }
 
     static MemoryOperation fill(CommandKind kind, Memory target, Block block, byte[] pattern) {
-        HostPointer value =
-                HostPointer.to(ByteBuffer.allocateDirect(pattern.length).put(0, pattern), 0);
         return new MemoryOperation(
-                kind,
-                null,
-                target,
-                block.bytes(),
-                enqueuer -> enqueuer.fill(target.handle(), block, value, pattern.length));
+                kind, null, target, block.bytes(), enqueuer -> enqueuer.fill(target.handle(), block, pattern));
     }
 
     public static Operation migrate(Memory memory, long bytes) {

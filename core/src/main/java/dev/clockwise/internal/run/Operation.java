@@ -48,12 +48,21 @@ public interface Operation {
         default boolean borrowsHostMemory() {
             return false;
         }
+
+        default boolean fillsDirectBuffer() {
+            return false;
+        }
     }
 
     /** Takes a host thread until it has ended: the caller's if it blocks, and else the queue's own. */
     interface OnHost extends Operation {
         /** Returns whether it may start while earlier commands of an in-order queue are still running. */
         boolean canQueueBehind();
+
+        /** Returns whether it reads a direct buffer, which an earlier command may have yet to fill. */
+        default boolean readsDirectBuffer() {
+            return false;
+        }
 
         /** Returns the host data that it has moved. */
         default @Nullable Contents contents() {

@@ -2,25 +2,24 @@ package dev.clockwise.internal.run;
 
 import dev.clockwise.trace.CommandInfo;
 import java.util.List;
-import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** An operation with its label and what it waits for. */
 public final class Order {
     final Operation operation;
     final String name;
-    final List<Ticket> after;
+    private final Dependencies dependencies;
     // Racy on purpose: the value is immutable and the same for all.
     private @Nullable CommandInfo info;
 
     public Order(Operation operation) {
-        this(operation, operation.defaultName(), List.of());
+        this(operation, operation.defaultName(), Dependencies.NONE);
     }
 
-    private Order(Operation operation, String name, List<Ticket> after) {
+    private Order(Operation operation, String name, Dependencies dependencies) {
         this.operation = operation;
         this.name = name;
-        this.after = after;
+        this.dependencies = dependencies;
     }
 
     public Operation operation() {
@@ -32,20 +31,19 @@ public final class Order {
     }
 
     public Order named(String label) {
-        return new Order(operation, label, after);
+        return new Order(operation, label, dependencies);
     }
 
     public Order doing(Operation other) {
-        return new Order(other, name, after);
+        return new Order(other, name, dependencies);
     }
 
     public Order after(List<Ticket> more) {
-        return new Order(
-                operation,
-                name,
-                after.isEmpty()
-                        ? more
-                        : Stream.concat(after.stream(), more.stream()).toList());
+        return new Order(operation, name, dependencies.and(more));
+    }
+
+    List<Ticket> after() {
+        return dependencies.list();
     }
 
     public CommandInfo info() {

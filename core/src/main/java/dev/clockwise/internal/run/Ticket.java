@@ -7,7 +7,6 @@ import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.CommandRecord;
-import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Timing;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -23,6 +22,9 @@ import org.jspecify.annotations.Nullable;
  * Once done it keeps only its result, so that a chain of events holds no memory.
  */
 public final class Ticket {
+    /** A poll does not sleep at first, because the system rounds the shortest sleep up to several times a short kernel's length. */
+    static final long EAGER_NANOS = 100_000;
+
     private static final long SHORTEST_PAUSE_NANOS = 10_000;
     private static final long LONGEST_PAUSE_NANOS = 1_000_000;
 
@@ -52,8 +54,6 @@ public final class Ticket {
     long issueStart;
     long issueEnd;
 
-    @Nullable
-    Contents contents;
     /** When the batch that it was collected in was known to have ended, or 0. */
     long observed;
 
@@ -160,7 +160,11 @@ public final class Ticket {
                 if (elapsed >= limit) {
                     return false;
                 }
-                LockSupport.parkNanos(Math.min(limit - elapsed, pauseAfter(elapsed)));
+                if (elapsed < EAGER_NANOS) {
+                    Thread.yield();
+                } else {
+                    LockSupport.parkNanos(Math.min(limit - elapsed, pauseAfter(elapsed)));
+                }
             }
         } finally {
             waited(span);
@@ -355,7 +359,7 @@ public final class Ticket {
         dropResources();
         report();
         order = null;
-        contents = null;
+
         nativeDependencies = List.of();
         done = true;
         leaveHost();
@@ -379,7 +383,7 @@ public final class Ticket {
                 first,
                 failure != null,
                 order.operation instanceof Operation.OnHost,
-                contents,
+                failure == null && order.operation instanceof Operation.OnHost moved ? moved.contents() : null,
                 timing);
         for (Observer observer : audience) {
             observer.tell(listener -> listener.commandFinished(record));
