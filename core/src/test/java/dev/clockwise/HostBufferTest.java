@@ -85,6 +85,21 @@ class HostBufferTest extends DeviceTest {
     }
 
     @Test
+    void borrowedMemoryComesBackWithoutAWait() throws InterruptedException {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        for (int i = 0; i < 400; i++) {
+            try (HostBuffer<int[]> source = cl.pinned(Type.INT, 1).put(0, new int[] {i})) {
+                queue.enqueue(values.upload(source)).flush();
+            }
+            Thread.sleep(1);
+        }
+        assertThat(cl.resources().handles(ResourceKind.PINNED)).isLessThan(200);
+        assertThat(cl.resources().handles(ResourceKind.EVENT)).isLessThan(100);
+        assertThat(queue.read(values)).containsExactly(399);
+        assertThat(cl.resources().handles(ResourceKind.PINNED)).isZero();
+    }
+
+    @Test
     void pendingArrayTransfersShareOneThreadAndKeepTheirOrder() {
         Buffer<int[]> values = cl.buffer(Type.INT, 1);
         Launch add = add(1, values);

@@ -284,6 +284,12 @@ public final class Engine {
         }
     }
 
+    void countDirectDownload(Operation operation, int change) {
+        if (operation instanceof Operation.OnDevice device && device.fillsDirectBuffer()) {
+            directDownloads += change;
+        }
+    }
+
     boolean isClosed() {
         return closed;
     }

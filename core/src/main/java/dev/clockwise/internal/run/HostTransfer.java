@@ -99,7 +99,7 @@ public final class HostTransfer implements Operation.OnHost {
         return defaultName() + " of " + memory;
     }
 
-    /** The same transfer as one call that does not wait. Its ticket keeps the buffer from being collected. Listeners do not get its contents, since the application may have freed the memory by the time that they hear of it. */
+    /** The same transfer as one call that does not wait. The queue keeps the buffer from being collected. Listeners do not get its contents, since the application may have freed the memory by the time that they hear of it. */
     private final class ByDriver implements Operation.OnDevice {
         @Override
         public Resource[] resources() {

@@ -43,13 +43,7 @@ final class InFlight {
 
     void add(Ticket ticket) {
         tickets.add(ticket);
-        countDownload(requireNonNull(ticket.order).operation, 1);
-    }
-
-    private void countDownload(Operation operation, int change) {
-        if (operation instanceof Operation.OnDevice device && device.fillsDirectBuffer()) {
-            engine.directDownloads += change;
-        }
+        engine.countDirectDownload(requireNonNull(ticket.order).operation, 1);
     }
 
     /** Collects now and then, so that the cost of asking is shared by many commands. */
@@ -196,7 +190,7 @@ final class InFlight {
 
     private void settle(Ticket ticket, @Nullable Timing known, @Nullable ClException queueFailure) {
         Operation operation = requireNonNull(ticket.order).operation;
-        countDownload(operation, -1);
+        engine.countDirectDownload(operation, -1);
         ClException inherited = inheritedFailure(ticket, operation);
         ClException failure =
                 inherited != null ? inherited : ticket.nativeFailure != null ? ticket.nativeFailure : queueFailure;
@@ -218,7 +212,7 @@ final class InFlight {
             lane.fail(ticket, failure, inherited == null);
         }
         if (lane.endsInOrder()) {
-            lane.queue.noteFinished(ticket.sequence);
+            lane.noteFinished(ticket.sequence);
         }
     }
 

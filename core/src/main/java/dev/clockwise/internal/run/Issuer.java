@@ -19,17 +19,27 @@ final class Issuer {
         this.engine = lane.engine;
     }
 
-    /** Issues a command that needs no ticket, and returns true; or does nothing, if it needs one. */
+    /** Issues a command that needs no ticket, and returns true; or returns false, if it needs one. */
     boolean issueUntracked(Order order) {
-        boolean plain = order.after().isEmpty()
-                && lane.setback.peek() == null
-                && order.operation instanceof Operation.OnDevice operation
-                && !operation.borrowsHostMemory()
-                && !isFenced(operation);
-        if (plain) {
-            enqueue(order, List.of(), false);
+        if (!order.after().isEmpty()
+                || lane.setback.peek() != null
+                || !(order.operation instanceof Operation.OnDevice operation)
+                || isFenced(operation)) {
+            return false;
         }
-        return plain;
+        boolean borrows = operation.borrowsHostMemory();
+        if (borrows && !lane.endsInOrder()) {
+            return false;
+        }
+        if (borrows && !lane.loans.admit()) {
+            lane.poll();
+            return false;
+        }
+        enqueue(order, List.of(), false);
+        if (borrows) {
+            lane.loans.add(lane.queue.issued(), operation);
+        }
+        return true;
     }
 
     /** Issues a command none of whose dependencies is still on the host, or fails it if one of them has. */

@@ -27,6 +27,7 @@ public final class Lane extends Resource {
     final Issuer issuer;
     final Backlog backlog;
     final Setback setback;
+    final Loans loans;
     /** How many of its unfinished tickets have a future. */
     int watched;
 
@@ -41,6 +42,7 @@ public final class Lane extends Resource {
         this.keepsTimestamps = facts.timed();
         this.queue = new NativeQueue(engine.driver, handle, facts.device(), !internal);
         this.setback = new Setback(info);
+        this.loans = new Loans(engine);
         this.inFlight = new InFlight(this);
         this.issuer = new Issuer(this);
         this.backlog = new Backlog(this);
@@ -335,9 +337,14 @@ public final class Lane extends Resource {
             finishQuietly();
         }
         inFlight.settleThrough(sequence, root);
-        queue.noteFinished(sequence);
+        noteFinished(sequence);
         // The clearing of new memory has nobody else to collect it.
         engine.ownLanes.forEach(Lane::poll);
+    }
+
+    void noteFinished(long sequence) {
+        queue.noteFinished(sequence);
+        loans.endThrough(sequence);
     }
 
     @Override
