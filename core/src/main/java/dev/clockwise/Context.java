@@ -35,9 +35,10 @@ import java.util.concurrent.atomic.AtomicInteger;
  */
 public final class Context implements AutoCloseable {
     final Engine engine;
+    final ProgramBuilder compiler;
 
     private final Allocator allocator;
-    private final ProgramBuilder compiler;
+
     private final Queue defaultQueue;
     private final AtomicInteger queues = new AtomicInteger();
     private final Map<Sampler, Owned<Handle.Sampler>> samplers = new HashMap<>();

@@ -52,7 +52,7 @@ final class DeviceCalls {
                 device.intValue(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
                 device.longValue(CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION));
         String extensions = device.text(CL.CL_DEVICE_EXTENSIONS);
-        long[] groupExtent = device.longValues(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES);
+        long[] groupExtent = Arrays.copyOf(device.longValues(CL.CL_DEVICE_MAX_WORK_ITEM_SIZES), 3);
         return new DeviceSpec(
                 raw,
                 platformId,

@@ -7,6 +7,7 @@ import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
+import java.nio.ByteBuffer;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
@@ -15,20 +16,23 @@ import org.jspecify.annotations.Nullable;
 
 /** One context's way to the driver. Checks and times each call, and counts the handles that the calls make. */
 public final class Driver {
-    final Scratch patterns = new Scratch();
+    final Scratch patterns;
 
     private final Gate gate;
     private final Ledger ledger = new Ledger();
     private final ContextCalls contexts = new ContextCalls(this);
     private final MemoryCalls memory = new MemoryCalls(this);
     private final ProgramCalls programs = new ProgramCalls(this);
-    private final KernelCalls kernels = new KernelCalls(this);
-    private final EventCalls events = new EventCalls(this);
+    private final KernelCalls kernels;
+    private final EventCalls events;
     private volatile @Nullable Listener listener;
     private volatile @Nullable Listener callListener;
 
     public Driver(Gate gate) {
         this.gate = gate;
+        this.patterns = new Scratch(this);
+        this.kernels = new KernelCalls(this);
+        this.events = new EventCalls(this);
     }
 
     public ContextCalls contexts() {
@@ -58,6 +62,11 @@ public final class Driver {
     public void reportTo(@Nullable Listener listener) {
         this.listener = listener;
         this.callListener = listener != null && listener.timesHost() ? listener : null;
+    }
+
+    /** Points at a direct buffer in a way that costs more now and less in each call. */
+    public HostPointer reusablePointer(ByteBuffer direct) {
+        return gate instanceof DryRun ? HostPointer.to(direct, 0) : new HostPointer(JoclInternals.resolved(direct));
     }
 
     /** Gives up a handle. It counts as gone even if the driver objects, since a second release could crash. */
@@ -111,6 +120,7 @@ public final class Driver {
     }
 
     /** Makes a call that returns an object and puts its code into an array. */
+    @SuppressWarnings("unchecked") // a call always makes the same kind of object
     <T> T create(ClCall call, Function<int[], T> body) {
         AtomicReference<T> made = new AtomicReference<>();
         call(call, () -> {
@@ -118,6 +128,6 @@ public final class Driver {
             made.setPlain(body.apply(code));
             return code[0];
         });
-        return requireNonNull(made.getPlain());
+        return gate instanceof DryRun ? (T) DryRun.made(call) : requireNonNull(made.getPlain());
     }
 }

@@ -16,10 +16,11 @@ public final class EventCalls {
     public static final int QUEUED = CL.CL_QUEUED;
 
     private final Driver driver;
-    private final Scratch scratch = new Scratch();
+    private final Scratch scratch;
 
     EventCalls(Driver driver) {
         this.driver = driver;
+        this.scratch = new Scratch(driver);
     }
 
     /** Returns the command's status. A query that fails counts as the command's own failure. */

@@ -1,13 +1,12 @@
 package dev.clockwise.internal.driver;
 
-import java.nio.ByteBuffer;
 import org.jocl.Pointer;
 
 /** An address in host memory. The driver checks no bounds, so whoever makes one has. */
 public final class HostPointer {
     final Pointer raw;
 
-    private HostPointer(Pointer raw) {
+    HostPointer(Pointer raw) {
         this.raw = raw;
     }
 
@@ -18,11 +17,6 @@ public final class HostPointer {
     public static HostPointer to(java.nio.Buffer buffer, long byteOffset) {
         Pointer start = Pointer.to(buffer);
         return new HostPointer(byteOffset == 0 ? start : start.withByteOffset(byteOffset));
-    }
-
-    /** Points at a direct buffer in a way that costs more now and less in each call. */
-    public static HostPointer reusable(ByteBuffer direct) {
-        return new HostPointer(JoclInternals.resolved(direct));
     }
 
     public HostPointer plus(long bytes) {

@@ -11,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 /** Makes kernels, reads their signatures and sets their arguments. */
 public final class KernelCalls {
     private final Driver driver;
-    private final Scratch scratch = new Scratch();
+    private final Scratch scratch;
 
     /** Where a parameter's value lives, or which way an image goes. */
     public enum Space {
@@ -36,6 +36,7 @@ public final class KernelCalls {
 
     KernelCalls(Driver driver) {
         this.driver = driver;
+        this.scratch = new Scratch(driver);
     }
 
     public Handle.Kernel create(Handle.Program program, String name) {

@@ -6,13 +6,9 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
-import java.util.function.Function;
-import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
-import org.jocl.cl_context;
 import org.jocl.cl_device_id;
-import org.jocl.cl_program;
 
 /** Makes, builds and reads programs. */
 public final class ProgramCalls {
@@ -30,33 +26,22 @@ public final class ProgramCalls {
 
     /** Takes one device only, because JOCL overwrites its stack when given more. A damaged binary crashes. */
     public Handle.Program fromBinary(Handle.Context context, DeviceSpec device, byte[] binary) {
-        return driver.own(new Handle.Program(
-                driver.create(ClCall.CREATE_PROGRAM_WITH_BINARY, loading(context.raw, device.raw(), binary))));
-    }
-
-    /** Links the calls of a cached build without making them, which is a third of its time in a new JVM. */
-    public static List<Object> rehearse() {
-        return List.of(loading(new cl_context(), new cl_device_id(), new byte[0]), building(new cl_program(), ""));
-    }
-
-    private static Function<int[], cl_program> loading(cl_context context, cl_device_id device, byte[] binary) {
-        return code -> CL.clCreateProgramWithBinary(
-                context,
-                1,
-                new cl_device_id[] {device},
-                new long[] {binary.length},
-                new byte[][] {binary},
-                new int[1],
-                code);
-    }
-
-    private static IntSupplier building(cl_program program, String options) {
-        return () -> CL.clBuildProgram(program, 0, null, options, null, null);
+        return driver.own(new Handle.Program(driver.create(
+                ClCall.CREATE_PROGRAM_WITH_BINARY,
+                code -> CL.clCreateProgramWithBinary(
+                        context.raw,
+                        1,
+                        new cl_device_id[] {device.raw()},
+                        new long[] {binary.length},
+                        new byte[][] {binary},
+                        new int[1],
+                        code))));
     }
 
     /** Builds for every device of the context. Returns 0, or the code with which the compiler refused the source or the options. */
     public int build(Handle.Program program, String options) {
-        int code = driver.attempt(ClCall.BUILD_PROGRAM, building(program.raw, options));
+        int code = driver.attempt(
+                ClCall.BUILD_PROGRAM, () -> CL.clBuildProgram(program.raw, 0, null, options, null, null));
         if (code != CL.CL_SUCCESS && code != CL.CL_BUILD_PROGRAM_FAILURE && code != CL.CL_INVALID_BUILD_OPTIONS) {
             throw Codes.exception(ClCall.BUILD_PROGRAM.toString(), code);
         }

@@ -14,8 +14,8 @@ final class Scratch {
     private final ByteBuffer memory = ByteBuffer.allocateDirect(BYTES).order(ByteOrder.nativeOrder());
     private final Pointer[] words = new Pointer[WORDS];
 
-    Scratch() {
-        HostPointer start = HostPointer.reusable(memory);
+    Scratch(Driver driver) {
+        HostPointer start = driver.reusablePointer(memory);
         for (int i = 0; i < WORDS; i++) {
             words[i] = start.plus((long) i * Long.BYTES).raw;
         }

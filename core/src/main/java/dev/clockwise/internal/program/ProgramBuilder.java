@@ -2,6 +2,7 @@ package dev.clockwise.internal.program;
 
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
+import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
@@ -44,6 +45,19 @@ public final class ProgramBuilder {
             LOG.warn("Warnings for {}:\n{}", draft.name(), built.log);
         }
         return built;
+    }
+
+    /** Takes the steps of a hit in the cache with a made-up entry, for a driver that does nothing. Its kernel takes a float and two buffers of them. */
+    public Built rehearse(Draft draft) {
+        if (cache != null) {
+            cache.load(key(draft.written()));
+        }
+        VectorLayout element = VectorLayout.named("float");
+        Param pointer = new Param("", "", Param.Kind.GLOBAL, element, Float.BYTES, Map.of());
+        List<Param> params =
+                List.of(new Param("", "", Param.Kind.VALUE, element, Float.BYTES, Map.of()), pointer, pointer);
+        byte[] stored = new CacheEntry(Map.of("rehearsal", params), "", new byte[1]).toBytes();
+        return fromEntry(draft.written(), CacheEntry.of(ByteBuffer.wrap(stored)));
     }
 
     /** Only a source without includes is stored as it is written, so finding it so proves that it has none. */

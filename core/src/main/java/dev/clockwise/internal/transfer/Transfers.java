@@ -44,7 +44,7 @@ public final class Transfers {
     private final Driver driver;
     private final Handle.Context context;
     private final DeviceSpec device;
-    private final Staging smallAreas = new Staging(MAX_SMALL_AREAS, SMALL_BYTES, Transfers::newDirect);
+    private final Staging smallAreas = new Staging(MAX_SMALL_AREAS, SMALL_BYTES, this::newDirect);
     private final Staging pinnedAreas = new Staging(MAX_SMALL_AREAS, SMALL_BYTES, this::newPinned);
     private final Staging shortRings = new Staging(MAX_RINGS, Pipeline.SHORT_RING_BYTES, this::newPinned);
     private final Staging longRings = new Staging(MAX_RINGS, Pipeline.LONG_RING_BYTES, this::newPinned);
@@ -129,16 +129,16 @@ public final class Transfers {
         return route.end(enqueuer);
     }
 
-    private static Staging.Area newDirect(int size) {
+    private Staging.Area newDirect(int size) {
         ByteBuffer bytes = ByteBuffer.allocateDirect(size);
-        return new Staging.Area(bytes, HostPointer.reusable(bytes), null);
+        return new Staging.Area(bytes, driver.reusablePointer(bytes), null);
     }
 
     private Staging.Area newPinned(int size) {
         Handle.Memory memory = driver.memory().createPinned(context, ResourceKind.STAGING, size);
         ByteBuffer bytes = Failures.orUndo(
                 () -> enqueuer().map(memory, Block.linear(1, 0, size), true), () -> driver.release(memory));
-        return new Staging.Area(bytes, HostPointer.reusable(bytes), memory);
+        return new Staging.Area(bytes, driver.reusablePointer(bytes), memory);
     }
 
     private synchronized Enqueuer enqueuer() {

@@ -32,10 +32,6 @@ public final class Background<T> implements Runnable {
         }
     }
 
-    public boolean isDone() {
-        return !thread.isAlive();
-    }
-
     public void await() {
         Daemons.join(thread);
     }
