@@ -113,9 +113,7 @@ public sealed class Region<A> permits Buffer, Image {
     final Operation transfer(boolean toDevice, boolean blocking, Object data) {
         HostData host = HostData.of(type.layout, data, !toDevice);
         requireSameSize(host.bytes());
-        return blocking
-                ? HostTransfer.of(toDevice, true, memory, block, host)
-                : HostTransfer.command(toDevice, memory, block, host);
+        return HostTransfer.of(toDevice, blocking, memory, block, host);
     }
 
     private Command pinnedTransfer(boolean toDevice, HostBuffer<A> host) {

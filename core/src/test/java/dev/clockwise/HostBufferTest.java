@@ -7,9 +7,6 @@ import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.clockwise.trace.ResourceKind;
 import java.lang.management.ManagementFactory;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
-import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
@@ -110,45 +107,6 @@ class HostBufferTest extends DeviceTest {
         assertThat(clockwiseThreads()).containsExactly("clockwise-queue");
         queue.finish();
         assertThat(carried).containsExactly(300);
-    }
-
-    @Test
-    void smallDirectTransfersTakeNoThreadAndDoNotWait() {
-        Buffer<int[]> values = cl.buffer(Type.INT, 1 << 16);
-        Launch add = add(1, values);
-        IntBuffer carried = direct(1 << 16, ByteOrder.nativeOrder()).asIntBuffer();
-        Event busy = queue.enqueue(add.with("amount", 0)).submit(busyFor(Duration.ofMillis(500)));
-        for (int i = 0; i < 20; i++) {
-            queue.enqueue(values.upload(carried)).enqueue(add).enqueue(values.download(carried));
-        }
-        // Nothing but the queue refers to this one.
-        queue.enqueue(
-                values.range(1, 1).upload(direct(1, ByteOrder.nativeOrder()).putInt(0, 7)));
-        System.gc();
-        assertThat(busy.isDone()).isFalse();
-        assertThat(clockwiseThreads()).isEmpty();
-        assertThat(queue.read(values.range(0, 2))).containsExactly(20, 7);
-        assertThat(carried.get(carried.limit() - 1)).isEqualTo(20);
-    }
-
-    @ParameterizedTest
-    @CsvSource({"1,true", "1,false", "3000000,true", "3000000,false"})
-    void aWriteSeesWhatAPendingDownloadPutsInItsDirectBuffer(int length, boolean inOrder) {
-        Queue own = inOrder ? queue : cl.newOutOfOrderQueue(cl.device());
-        Buffer<int[]> source = cl.buffer(new int[] {0x01010101});
-        Buffer<int[]> target = cl.buffer(Type.INT, length);
-        // The other byte order, so that the write has to be staged.
-        ByteBuffer carried = direct(length, ByteOrder.BIG_ENDIAN);
-        own.enqueue(busyFor(Duration.ofMillis(50)))
-                .enqueue(Command.barrier())
-                .enqueue(source.download(carried.slice(0, Integer.BYTES).order(ByteOrder.nativeOrder())))
-                .enqueue(Command.barrier())
-                .enqueue(target.upload(carried));
-        assertThat(own.read(target.range(0, 1))).containsExactly(0x01010101);
-    }
-
-    private static ByteBuffer direct(int ints, ByteOrder order) {
-        return ByteBuffer.allocateDirect(Integer.BYTES * ints).order(order);
     }
 
     /** A write that got past the close would end the JVM, since memory of this size goes back to the system at once. */

@@ -34,7 +34,7 @@ public final class NativeLibrary {
             String before = System.setProperty(UNIQUE_NAMES, "true");
             try {
                 Class.forName(CL.class.getName(), true, CL.class.getClassLoader());
-                
+
                 return null;
             } catch (ClassNotFoundException | LinkageError e) {
                 return e;

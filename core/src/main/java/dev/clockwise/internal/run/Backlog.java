@@ -218,10 +218,16 @@ final class Backlog {
         }
     }
 
-    /** Returns whether the driver may not be told to wait for it: it is of another context, or may fail or never end. */
+    /**
+     * Returns whether the driver may not be told to wait for it: it is of another context, or may fail or never end, or comes after a
+     * download whose data a host thread of this queue could otherwise take too soon.
+     */
     private boolean isOutside(Ticket dependency) {
         Lane other = dependency.lane;
-        return dependency.engine != engine || (other != null && other.isShared() && !lane.isOrderedAfter(other));
+        return dependency.engine != engine
+                || (other != null
+                        && (other.isShared() || other.loans.hasDirectDownload())
+                        && !lane.isOrderedAfter(other));
     }
 
     /** Fails the commands that another context's user events could hold for ever. */

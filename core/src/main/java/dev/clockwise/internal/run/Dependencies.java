@@ -20,7 +20,9 @@ final class Dependencies {
     }
 
     Dependencies and(List<Ticket> more) {
-        return new Dependencies(this == NONE ? null : this, more);
+        // Linking to what is joined alone lets the joined lists before it be collected.
+        List<Ticket> known = joined;
+        return new Dependencies(this == NONE ? null : known == null ? this : new Dependencies(null, known), more);
     }
 
     List<Ticket> list() {

@@ -50,9 +50,6 @@ public final class Engine {
     final Set<Ticket> userEvents = ConcurrentHashMap.newKeySet();
     final AtomicInteger builds = new AtomicInteger();
 
-    /** How many commands that fill a direct buffer the driver has. */
-    int directDownloads;
-
     private final List<DeviceSpec> devices;
     private final ReentrantLock lock = new ReentrantLock();
     private final Condition changed = lock.newCondition();
@@ -284,12 +281,6 @@ public final class Engine {
         }
     }
 
-    void countDirectDownload(Operation operation, int change) {
-        if (operation instanceof Operation.OnDevice device && device.fillsDirectBuffer()) {
-            directDownloads += change;
-        }
-    }
-
     boolean isClosed() {
         return closed;
     }
@@ -354,7 +345,7 @@ public final class Engine {
 
     private void pauseIfIdle() {
         if (unused.isEmpty() && !lanes.isEmpty()) {
-            block(Thread::yield);
+            block(Polling::giveWay);
         }
     }
 }

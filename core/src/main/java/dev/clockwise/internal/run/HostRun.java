@@ -18,10 +18,9 @@ final class HostRun {
         Order order = requireNonNull(ticket.order);
         Operation.OnHost operation = (Operation.OnHost) order.operation;
         // A staged write takes its data at once, not when its turn comes in the driver.
-        boolean dataMayChange = lane.engine.directDownloads > 0 && operation.readsDirectBuffer();
+        boolean dataMayChange = lane.loans.hasDirectDownload() && operation.readsDirectBuffer();
         boolean queuesBehind = !dataMayChange && lane.endsInOrder() && operation.canQueueBehind();
-        boolean drains = dataMayChange || (!queuesBehind && lane.waitsForAll(operation));
-        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(lane, order, drains);
+        ClException obstacle = inherited != null ? inherited : awaitPrerequisites(lane, order, queuesBehind);
         if (obstacle != null) {
             lane.fail(ticket, obstacle, false);
             return;
@@ -56,12 +55,12 @@ final class HostRun {
         }
     }
 
-    private static @Nullable ClException awaitPrerequisites(Lane lane, Order order, boolean drains) {
+    private static @Nullable ClException awaitPrerequisites(Lane lane, Order order, boolean queuesBehind) {
         List<Ticket> prerequisites = lane.issuer.prerequisites(order);
         for (int i = 0; i < prerequisites.size(); i++) {
             prerequisites.get(i).join();
         }
-        if (drains) {
+        if (!queuesBehind && lane.waitsForAll(order.operation)) {
             lane.drain();
         }
         return lane.issuer.obstacle(order.operation, prerequisites);

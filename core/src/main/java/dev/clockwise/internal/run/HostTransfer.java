@@ -31,12 +31,6 @@ public final class HostTransfer implements Operation.OnHost {
         this.resources = new Resource[] {memory};
     }
 
-    /** Returns a transfer to enqueue. The driver can carry out a small one by itself if the data is outside the heap. */
-    public static Operation command(boolean toDevice, Memory memory, Block block, HostData host) {
-        HostTransfer transfer = of(toDevice, false, memory, block, host);
-        return host.isDirect() && transfer.canQueueBehind() ? transfer.new ByDriver() : transfer;
-    }
-
     /** A blocking transfer comes after all earlier commands even on an out-of-order queue. */
     public static HostTransfer of(boolean toDevice, boolean blocking, Memory memory, Block block, HostData host) {
         return new HostTransfer(
@@ -82,6 +76,11 @@ public final class HostTransfer implements Operation.OnHost {
     }
 
     @Override
+    public Operation.@Nullable OnDevice unwatched() {
+        return host.isDirect() && canQueueBehind() ? new ByDriver() : null;
+    }
+
+    @Override
     public boolean readsDirectBuffer() {
         return kind == CommandKind.WRITE && host.owner() instanceof java.nio.Buffer buffer && buffer.isDirect();
     }
@@ -99,7 +98,7 @@ public final class HostTransfer implements Operation.OnHost {
         return defaultName() + " of " + memory;
     }
 
-    /** The same transfer as one call that does not wait. The queue keeps the buffer from being collected. Listeners do not get its contents, since the application may have freed the memory by the time that they hear of it. */
+    /** The same transfer as one call that does not wait. Its loan keeps the buffer from being collected. */
     private final class ByDriver implements Operation.OnDevice {
         @Override
         public Resource[] resources() {

@@ -18,7 +18,7 @@ final class InFlight {
     static final int LIMIT = 4096;
 
     private static final int BATCH = 64;
-    private static final int ROOM = 256;
+    private static final int SHARE_FREED = 16;
     private static final long PATIENCE_NANOS = 1_000_000_000;
 
     private final Lane lane;
@@ -38,12 +38,11 @@ final class InFlight {
     }
 
     boolean isFull() {
-        return tickets.size() >= ceiling;
+        return tickets.size() >= ceiling || (lane.loans.size() >= LIMIT && lane.endsInOrder() && !tickets.isEmpty());
     }
 
     void add(Ticket ticket) {
         tickets.add(ticket);
-        engine.countDirectDownload(requireNonNull(ticket.order).operation, 1);
     }
 
     /** Collects now and then, so that the cost of asking is shared by many commands. */
@@ -123,10 +122,10 @@ final class InFlight {
         long start = System.nanoTime();
         while (isFull()) {
             if (!lane.isShared()) {
-                await(tickets.get(lane.endsInOrder() ? ROOM : 0));
+                await(tickets.get(lane.endsInOrder() ? tickets.size() / SHARE_FREED : 0));
                 poll();
             } else if (System.nanoTime() - start < PATIENCE_NANOS) {
-                engine.block(() -> LockSupport.parkNanos(Ticket.pauseAfter(PATIENCE_NANOS)));
+                engine.block(() -> LockSupport.parkNanos(Polling.pauseAfter(PATIENCE_NANOS)));
                 poll();
             } else {
                 // The application's own commands may be waiting for something that only this thread will do.
@@ -190,7 +189,7 @@ final class InFlight {
 
     private void settle(Ticket ticket, @Nullable Timing known, @Nullable ClException queueFailure) {
         Operation operation = requireNonNull(ticket.order).operation;
-        engine.countDirectDownload(operation, -1);
+
         ClException inherited = inheritedFailure(ticket, operation);
         ClException failure =
                 inherited != null ? inherited : ticket.nativeFailure != null ? ticket.nativeFailure : queueFailure;

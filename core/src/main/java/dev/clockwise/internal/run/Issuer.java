@@ -21,23 +21,23 @@ final class Issuer {
 
     /** Issues a command that needs no ticket, and returns true; or returns false, if it needs one. */
     boolean issueUntracked(Order order) {
-        if (!order.after().isEmpty()
-                || lane.setback.peek() != null
-                || !(order.operation instanceof Operation.OnDevice operation)
-                || isFenced(operation)) {
+        Operation.OnDevice operation = order.operation.unwatched();
+        if (operation == null || !order.after().isEmpty()) {
             return false;
         }
         boolean borrows = operation.borrowsHostMemory();
         if (borrows && !lane.endsInOrder()) {
             return false;
         }
-        if (borrows && !lane.loans.admit()) {
-            lane.poll();
+        if (borrows) {
+            lane.loans.prepare();
+        }
+        if (lane.setback.peek() != null || isFenced(operation)) {
             return false;
         }
-        enqueue(order, List.of(), false);
+        enqueue(order.name, operation, List.of(), false);
         if (borrows) {
-            lane.loans.add(lane.queue.issued(), operation);
+            lane.loans.add(operation);
         }
         return true;
     }
@@ -121,39 +121,36 @@ final class Issuer {
 
     private void issue(Ticket ticket, List<Ticket> dependencies) {
         Order order = requireNonNull(ticket.order);
-        boolean borrows = ((Operation.OnDevice) order.operation).borrowsHostMemory();
-        boolean tracked = ticket.needsTiming() || borrows || !dependencies.isEmpty();
+        Operation.OnDevice operation = (Operation.OnDevice) order.operation;
+        boolean tracked = ticket.needsTiming() || operation.borrowsHostMemory() || !dependencies.isEmpty();
         List<Handle.Event> waits = dependencies.isEmpty() ? List.of() : new ArrayList<>(dependencies.size());
         for (int i = 0; i < dependencies.size(); i++) {
             waits.add(requireNonNull(dependencies.get(i).handle));
         }
         ticket.issueStart = ticket.clock();
-        ticket.handle = enqueue(order, waits, tracked);
+        ticket.handle = enqueue(order.name, operation, waits, tracked);
         ticket.issueEnd = ticket.clock();
         ticket.sequence = lane.queue.issued();
         ticket.nativeDependencies = dependencies;
-        if (borrows) {
-            ticket.holdResources();
-        } else {
-            ticket.dropResources();
-        }
+        ticket.borrow(operation.pinned());
+        ticket.dropResources();
         if (tracked) {
             lane.inFlight.add(ticket);
         }
         ticket.leaveHost();
     }
 
-    private Handle.@Nullable Event enqueue(Order order, List<Handle.Event> waits, boolean wantsEvent) {
-        Operation.OnDevice operation = (Operation.OnDevice) order.operation;
+    private Handle.@Nullable Event enqueue(
+            String name, Operation.OnDevice operation, List<Handle.Event> waits, boolean wantsEvent) {
         Handle.Event event;
         try {
-            event = lane.queue.enqueue(order.name, operation, waits, wantsEvent);
+            event = lane.queue.enqueue(name, operation, waits, wantsEvent);
         } catch (OutOfDeviceMemoryException e) {
             // Some drivers allocate a buffer only at its first use.
             if (!engine.pool.empty()) {
                 throw e;
             }
-            event = lane.queue.enqueue(order.name, operation, waits, wantsEvent);
+            event = lane.queue.enqueue(name, operation, waits, wantsEvent);
         }
         for (Resource resource : operation.resources()) {
             if (resource instanceof Memory memory) {

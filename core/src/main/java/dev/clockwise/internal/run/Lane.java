@@ -42,7 +42,7 @@ public final class Lane extends Resource {
         this.keepsTimestamps = facts.timed();
         this.queue = new NativeQueue(engine.driver, handle, facts.device(), !internal);
         this.setback = new Setback(info);
-        this.loans = new Loans(engine);
+        this.loans = new Loans(this);
         this.inFlight = new InFlight(this);
         this.issuer = new Issuer(this);
         this.backlog = new Backlog(this);

@@ -106,6 +106,11 @@ public final class MemoryOperation implements Operation.OnDevice {
     }
 
     @Override
+    public @Nullable Resource pinned() {
+        return kind == CommandKind.READ ? target : kind == CommandKind.WRITE ? source : null;
+    }
+
+    @Override
     public String toString() {
         return defaultName() + (source == null ? " of " : " from " + source + " to ") + target;
     }

@@ -32,6 +32,11 @@ public interface Operation {
         return false;
     }
 
+    /** Returns it as one call to the driver, for an in-order queue that nobody asks for its event, or null if it cannot be. */
+    default @Nullable OnDevice unwatched() {
+        return this instanceof OnDevice call ? call : null;
+    }
+
     default boolean allowsMappedMemory() {
         return false;
     }
@@ -44,9 +49,14 @@ public interface Operation {
     interface OnDevice extends Operation {
         void enqueue(Enqueuer enqueuer);
 
-        /** Returns whether its resources must stay allocated until it has ended. */
+        /** Returns whether the driver uses host memory until it has ended. */
         default boolean borrowsHostMemory() {
             return false;
+        }
+
+        /** Returns the host memory that must stay allocated until it has ended. The driver keeps device memory by itself. */
+        default @Nullable Resource pinned() {
+            return null;
         }
 
         default boolean fillsDirectBuffer() {

@@ -22,12 +22,6 @@ import org.jspecify.annotations.Nullable;
  * Once done it keeps only its result, so that a chain of events holds no memory.
  */
 public final class Ticket {
-    /** A poll does not sleep at first, because the system rounds the shortest sleep up to several times a short kernel's length. */
-    static final long EAGER_NANOS = 100_000;
-
-    private static final long SHORTEST_PAUSE_NANOS = 10_000;
-    private static final long LONGEST_PAUSE_NANOS = 1_000_000;
-
     final Engine engine;
     final @Nullable Lane lane;
     final String name;
@@ -62,6 +56,7 @@ public final class Ticket {
     private final boolean first;
     final Thread thread = Thread.currentThread();
     private boolean holdsResources;
+    private @Nullable Resource borrowed;
     private int nativeWaiters;
     private volatile boolean left;
     private @Nullable List<Runnable> followers;
@@ -160,21 +155,16 @@ public final class Ticket {
                 if (elapsed >= limit) {
                     return false;
                 }
-                if (elapsed < EAGER_NANOS) {
-                    Thread.yield();
+                if (elapsed < Polling.EAGER_NANOS) {
+                    Polling.giveWay();
                 } else {
-                    LockSupport.parkNanos(Math.min(limit - elapsed, pauseAfter(elapsed)));
+                    LockSupport.parkNanos(Math.min(limit - elapsed, Polling.pauseAfter(elapsed)));
                 }
             }
         } finally {
             waited(span);
         }
         return true;
-    }
-
-    /** Returns how long to sleep between polls, so that a wait ends late by only a small share of its length. */
-    static long pauseAfter(long waitedNanos) {
-        return Math.max(SHORTEST_PAUSE_NANOS, Math.min(LONGEST_PAUSE_NANOS, waitedNanos / 32));
     }
 
     private long beginWait() {
@@ -314,6 +304,17 @@ public final class Ticket {
         }
     }
 
+    /** Keeps pinned memory allocated until it is done, in place of any that it kept before. */
+    void borrow(@Nullable Resource pinned) {
+        if (borrowed != null) {
+            borrowed.drop();
+        }
+        borrowed = pinned;
+        if (pinned != null) {
+            pinned.hold();
+        }
+    }
+
     void dropResources() {
         if (holdsResources) {
             holdsResources = false;
@@ -357,6 +358,7 @@ public final class Ticket {
             return;
         }
         dropResources();
+        borrow(null);
         report();
         order = null;
 

@@ -80,7 +80,7 @@ final class Visits {
                 // From here on either its flag shows, or it has yet to check and will find the memory closed.
                 StackTraceElement[] unused = regular.thread.getStackTrace();
                 while (regular.inside != 0) {
-                    Thread.yield();
+                    Polling.giveWay();
                 }
             }
         }

@@ -83,13 +83,13 @@ final class Waiter {
             engine.lanes.stream().filter(Waiter::needsPolling).forEach(Lane::poll);
             long now = System.nanoTime();
             // Never more than a small share of the time with the lock, however many events there are to ask about.
-            long pause = Math.max(Ticket.pauseAfter(now - waitingSince), Math.min(4 * (now - start), 10_000_000));
+            long pause = Math.max(Polling.pauseAfter(now - waitingSince), Math.min(4 * (now - start), 10_000_000));
             // Beside a stream of commands, frequent polls would only keep its thread from the lock.
-            boolean eager = now - waitingSince < Ticket.EAGER_NANOS
+            boolean eager = now - waitingSince < Polling.EAGER_NANOS
                     && engine.lanes.stream().noneMatch(lane -> lane.queue.isStreaming());
             engine.unlock();
             if (eager) {
-                Thread.yield();
+                Polling.giveWay();
                 engine.lock();
             } else {
                 LockSupport.parkNanos(pause);

@@ -113,7 +113,14 @@ public final class Transfers {
         if (transfer.toDevice() && bytes.capacity() <= TINY_BYTES && route.mayFinish()) {
             // Half a microsecond less than a blocking write, on NVIDIA's driver.
             route.begin().transfer(true, false, transfer.memory(), transfer.block(), area.pointer());
-            route.driver().contexts().finish(route.queue());
+            Runnable finish = () -> route.driver().contexts().finish(route.queue());
+            // A failed call does not prove that the driver has let go of the area.
+            Failures.orUndo(
+                    () -> {
+                        finish.run();
+                        return area;
+                    },
+                    finish);
             return null;
         }
         Timing timing = move(route, transfer, transfer.block(), area.pointer());
