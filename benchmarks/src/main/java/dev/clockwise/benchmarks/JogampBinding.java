@@ -114,19 +114,7 @@ final class JogampBinding implements Binding<Long> {
 
     @Override
     public Host<Long> host(float[] data) {
-        ByteBuffer direct = Buffers.newDirectByteBuffer(Float.BYTES * data.length);
-        direct.asFloatBuffer().put(data);
-        return new Host<>() {
-            @Override
-            public void write(Long queue, Long buffer) {
-                transfer(queue, buffer, true, true, direct);
-            }
-
-            @Override
-            public void read(Long queue, Long buffer) {
-                transfer(queue, buffer, false, true, direct);
-            }
-
+        return new DirectHost<>(this, data) {
             @Override
             public void writeImage(Long queue, Long image, int width, int height) {
                 Binding.check(cl.clEnqueueWriteImage(
@@ -136,12 +124,6 @@ final class JogampBinding implements Binding<Long> {
             @Override
             public Long newBuffer() {
                 return cl.clCreateBuffer(context.ID, FROM_HOST, direct.capacity(), direct, code);
-            }
-
-            @Override
-            public float[] toArray() {
-                direct.asFloatBuffer().get(data);
-                return data;
             }
         };
     }

@@ -140,31 +140,16 @@ final class LwjglBinding implements Binding<Long> {
 
     @Override
     public Host<Long> host(float[] data) {
-        return new Host<>() {
-            @Override
-            public void write(Long queue, Long buffer) {
-                Binding.check(CL10.clEnqueueWriteBuffer(queue, buffer, true, 0, data, null, null));
-            }
-
-            @Override
-            public void read(Long queue, Long buffer) {
-                Binding.check(CL10.clEnqueueReadBuffer(queue, buffer, true, 0, data, null, null));
-            }
-
+        return new DirectHost<>(this, data) {
             @Override
             public void writeImage(Long queue, Long image, int width, int height) {
                 Binding.check(CL10.clEnqueueWriteImage(
-                        queue, image, true, pointers(0, 0, 0), pointers(width, height, 1), 0, 0, data, null, null));
+                        queue, image, true, pointers(0, 0, 0), pointers(width, height, 1), 0, 0, direct, null, null));
             }
 
             @Override
             public Long newBuffer() {
-                return CL10.clCreateBuffer(context, FROM_HOST, data, null);
-            }
-
-            @Override
-            public float[] toArray() {
-                return data;
+                return CL10.clCreateBuffer(context, FROM_HOST, direct, CODE);
             }
         };
     }
