@@ -13,9 +13,11 @@ import java.nio.FloatBuffer;
 import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
 import java.util.Random;
+import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -30,6 +32,34 @@ class BufferTest extends DeviceTest {
             assertThat(types.get(types.size() - 1)).hasToString(field.getName().toLowerCase(Locale.ROOT));
         }
         return types;
+    }
+
+    @Test
+    void threadsMoveLargePartsOfOneBufferAtOnce() {
+        int length = 3 << 20;
+        int[] values = counting(length);
+        Buffer<int[]> shared = cl.buffer(values);
+        Buffer<int[]> whole = cl.buffer(Type.INT, 4L * length);
+        Buffer<int[]> slice = whole.slice(3L * length, length);
+        IntStream.range(0, 4)
+                .mapToObj(part -> CompletableFuture.runAsync(
+                        () -> {
+                            Queue own = cl.newQueue();
+                            Buffer<int[]> copy = cl.buffer(Type.INT, length);
+                            for (int round = 0; round < 5; round++) {
+                                int[] read = own.enqueue(shared.copyTo(copy)).read(shared);
+                                read[0] = part + round;
+                                own.write(part == 3 ? slice : whole.range((long) part * length, length), read);
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+        for (int part = 0; part < 4; part++) {
+            values[0] = part + 4;
+            assertThat(Arrays.mismatch(queue.read(whole.range((long) part * length, length)), values))
+                    .isEqualTo(-1);
+        }
     }
 
     @Test

@@ -122,9 +122,11 @@ class FaultTest {
                                 .read(image))
                         .containsExactly(1, 2, 3, 4);
             }
-            // Read-only data is staged in chunks on every device.
+            // Read-only data cannot go the plain way. A CPU maps a range, and every device stages a rectangle in
+            // chunks.
             Buffer<int[]> large = cl.scratch(Type.INT, 600_000);
-            queue.write(large, IntBuffer.wrap(DeviceTest.counting(600_000)).asReadOnlyBuffer());
+            IntBuffer readOnly = IntBuffer.wrap(DeviceTest.counting(600_000)).asReadOnlyBuffer();
+            queue.write(large, readOnly).write(large.region(Box.of(0, 0, 1000, 600), 1000), readOnly);
             assertThat(queue.read(large.range(599_999, 1))).containsExactly(599_999);
             queue.enqueue(add).submit(values.migrate()).await();
             queue.enqueue(add).finish();

@@ -35,6 +35,25 @@ class HostBufferTest extends DeviceTest {
     }
 
     @Test
+    void threadsMayMapOneBufferForReadingAtOnce() {
+        Buffer<int[]> values = cl.buffer(counting(1024));
+        List<Buffer<int[]>> views = List.of(values, values, values.slice(0, 512), values.slice(0, 8));
+        views.stream()
+                .map(view -> CompletableFuture.runAsync(
+                        () -> {
+                            Queue own = cl.newQueue();
+                            for (int i = 0; i < 500; i++) {
+                                try (HostBuffer<int[]> mapped = own.mapForReading(view)) {
+                                    assertThat(mapped.getInt(7)).isEqualTo(7);
+                                }
+                            }
+                        },
+                        task -> new Thread(task).start()))
+                .toList()
+                .forEach(CompletableFuture::join);
+    }
+
+    @Test
     void memoryThatIsGoneCannotBeTouched() {
         Buffer<float[]> values = cl.buffer(Type.FLOAT, 1 << 20);
         HostBuffer<float[]> mapped = queue.mapForReading(values);

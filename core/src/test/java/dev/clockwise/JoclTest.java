@@ -9,6 +9,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jocl.CL;
@@ -47,6 +48,22 @@ class JoclTest extends DeviceTest {
         assertThat(CL.clEnqueueReadBuffer(queue, memory, true, 0, 4L * length, Pointer.to(values), 0, null, event))
                 .isZero();
         return values;
+    }
+
+    @Test
+    void aLargeBufferThatTheHostMayOnlyWriteCanBeWritten() {
+        int[] values = counting(4 << 20);
+        cl_mem raw = CL.clCreateBuffer(
+                Jocl.handle(cl), CL.CL_MEM_HOST_WRITE_ONLY, (long) Integer.BYTES * values.length, null, null);
+        Buffer<int[]> adopted = Jocl.adopt(cl, raw, Type.INT);
+        CL.clReleaseMemObject(raw);
+        Buffer<int[]> copy = cl.buffer(Type.INT, values.length);
+        assertThat(Arrays.mismatch(
+                        queue.write(adopted, values)
+                                .enqueue(adopted.copyTo(copy))
+                                .read(copy),
+                        values))
+                .isEqualTo(-1);
     }
 
     @Test

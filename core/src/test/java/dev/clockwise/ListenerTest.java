@@ -7,6 +7,7 @@ import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.Span;
+import java.time.Duration;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.stream.Stream;
@@ -56,13 +57,25 @@ class ListenerTest extends DeviceTest {
     @Test
     void aTransferInChunksIsOneRecord() {
         int length = 20 << 20;
-        Buffer<int[]> values = cl.scratch(Type.INT, length);
+        Region<int[]> values = cl.scratch(Type.INT, length).region(Box.of(0, 0, 1024, length / 1024), 1024);
         Recorder recorder = Recorder.on(cl);
         queue.write(values, new int[length]);
-        assertThat(recorder.count(ClCall.WRITE_BUFFER)).isGreaterThan(1);
+        assertThat(recorder.count(ClCall.WRITE_BUFFER_RECT)).isGreaterThan(1);
         assertThat(recorder.commands)
                 .singleElement()
                 .satisfies(r -> assertThat(r.command().bytes()).isEqualTo(4L * length));
+    }
+
+    @Test
+    void aLargeReadIsOneRecordThatCoversTheCopying() {
+        int[] host = new int[20 << 20];
+        Buffer<int[]> values = cl.buffer(host);
+        Recorder recorder = Recorder.on(cl);
+        queue.read(values, host);
+        // No memory moves 80 MiB in 100 µs.
+        assertThat(recorder.commands)
+                .singleElement()
+                .satisfies(r -> assertThat(r.timing().execution()).isGreaterThan(Duration.ofNanos(100_000)));
     }
 
     @Test

@@ -44,6 +44,11 @@ public record DeviceSpec(
         return info.type() == DeviceType.DISCRETE_GPU && !isOclgrind();
     }
 
+    /** Returns whether mapping a part of a buffer moves nothing, and leaves the rest free for kernels. */
+    public boolean mapsInPlace() {
+        return info.type() == DeviceType.CPU && !isOclgrind();
+    }
+
     public boolean isThreadSafe() {
         return !isOclgrind();
     }

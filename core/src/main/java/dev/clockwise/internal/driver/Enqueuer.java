@@ -221,22 +221,26 @@ public final class Enqueuer {
     }
 
     /** Maps a linear block of under 2 GiB and waits for it. A mapping that only writes keeps what it does not write. */
-    public ByteBuffer map(Handle.Memory memory, Block block, boolean writes) {
-        long flags = CL.CL_MAP_READ | (writes ? CL.CL_MAP_WRITE : 0);
-        return driver.create(
-                        ClCall.MAP_BUFFER,
-                        code -> CL.clEnqueueMapBuffer(
-                                queue,
-                                memory.raw,
-                                true,
-                                flags,
-                                block.firstByte(),
-                                block.bytes(),
-                                waitCount,
-                                waits,
-                                event,
-                                code))
-                .order(ByteOrder.nativeOrder());
+    public ByteBuffer map(Handle.Memory memory, Block block, boolean reads, boolean writes) {
+        long flags = (reads ? CL.CL_MAP_READ : 0) | (writes ? CL.CL_MAP_WRITE : 0);
+        // PoCL ends the oldest mapping at an address, whichever is unmapped, and crashes if that one is still being
+        // made.
+        synchronized (memory.mapLock) {
+            return driver.create(
+                            ClCall.MAP_BUFFER,
+                            code -> CL.clEnqueueMapBuffer(
+                                    queue,
+                                    memory.raw,
+                                    true,
+                                    flags,
+                                    block.firstByte(),
+                                    block.bytes(),
+                                    waitCount,
+                                    waits,
+                                    event,
+                                    code))
+                    .order(ByteOrder.nativeOrder());
+        }
     }
 
     public void unmap(Handle.Memory memory, ByteBuffer mapped) {

@@ -64,8 +64,26 @@ public abstract sealed class Handle<T extends NativePointerObject> {
 
     /** A {@code cl_mem}. */
     public static final class Memory extends Handle<cl_mem> {
-        Memory(cl_mem raw, ResourceKind kind, long bytes) {
+        /** Held while a map of it or of any of its sub-buffers is under way. */
+        final Object mapLock;
+
+        private final boolean adopted;
+
+        Memory(cl_mem raw, ResourceKind kind, long bytes, boolean adopted) {
             super(raw, kind, bytes);
+            this.adopted = adopted;
+            this.mapLock = new Object();
+        }
+
+        Memory(cl_mem subBuffer, Memory parent) {
+            super(subBuffer, ResourceKind.BUFFER, 0);
+            this.adopted = parent.adopted;
+            this.mapLock = parent.mapLock;
+        }
+
+        /** Returns whether the application made it, with flags of its own. */
+        public boolean isAdopted() {
+            return adopted;
         }
 
         @Override

@@ -43,7 +43,7 @@ public final class MemoryCalls {
             Handle.Context context, ResourceKind kind, long flags, long bytes, @Nullable Pointer contents) {
         cl_mem made = driver.create(
                 ClCall.CREATE_BUFFER, code -> CL.clCreateBuffer(context.raw, flags, bytes, contents, code));
-        return driver.own(new Handle.Memory(made, kind, bytes));
+        return driver.own(new Handle.Memory(made, kind, bytes, false));
     }
 
     public Handle.Memory createSubBuffer(Handle.Memory parent, long offset, long bytes) {
@@ -51,7 +51,7 @@ public final class MemoryCalls {
         cl_mem made = driver.create(
                 ClCall.CREATE_SUB_BUFFER,
                 code -> CL.clCreateSubBuffer(parent.raw, 0, CL.CL_BUFFER_CREATE_TYPE_REGION, region, code));
-        return driver.own(new Handle.Memory(made, ResourceKind.BUFFER, 0));
+        return driver.own(new Handle.Memory(made, parent));
     }
 
     public Handle.Memory createImage(Handle.Context context, long access, ImageSpec spec, long bytes) {
@@ -66,7 +66,7 @@ public final class MemoryCalls {
         description.image_array_size = spec.layers;
         cl_mem made = driver.create(
                 ClCall.CREATE_IMAGE, code -> CL.clCreateImage(context.raw, access, format, description, null, code));
-        return driver.own(new Handle.Memory(made, ResourceKind.IMAGE, bytes));
+        return driver.own(new Handle.Memory(made, ResourceKind.IMAGE, bytes, false));
     }
 
     public boolean supports(Handle.Context context, long access, ImageSpec spec) {
@@ -123,6 +123,6 @@ public final class MemoryCalls {
     public Handle.Memory adopt(cl_mem memory, MemoryFacts facts) {
         driver.call(ClCall.RETAIN_MEMORY, () -> CL.clRetainMemObject(memory));
         ResourceKind kind = facts.image == null ? ResourceKind.BUFFER : ResourceKind.IMAGE;
-        return driver.own(new Handle.Memory(memory, kind, facts.bytes));
+        return driver.own(new Handle.Memory(memory, kind, facts.bytes, true));
     }
 }

@@ -11,7 +11,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.internal.driver.MemoryCalls;
-import dev.clockwise.internal.transfer.Transfers;
+import dev.clockwise.internal.transfer.Gains;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.CommandKind;
@@ -63,7 +63,7 @@ public final class Allocator {
     public Memory copyOf(long access, int elementBytes, HostData data, Supplier<String> description) {
         long bytes = data.bytes();
         return allocate(bytes, description, new HostContents(data, elementBytes, engine.salt()), () -> {
-            boolean large = Transfers.isLarge(device, bytes);
+            boolean large = Gains.byWritingLater(device, bytes);
             if (!large && data.isAddressable()) {
                 return buffer(access, bytes, data.pointer(0), description);
             }

@@ -185,7 +185,7 @@ public final class Mapping extends Resource {
                 return route.nothing();
             }
             Enqueuer enqueuer = route.begin();
-            result = wrap.apply(enqueuer.map(memory.handle(), block, writable));
+            result = wrap.apply(enqueuer.map(memory.handle(), block, true, writable));
             return route.end(enqueuer);
         }
     }

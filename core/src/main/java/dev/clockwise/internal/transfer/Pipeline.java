@@ -4,6 +4,7 @@ import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Timing;
+import java.nio.ByteBuffer;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
@@ -39,9 +40,9 @@ final class Pipeline {
         // The first chunk's copy overlaps nothing, so a shorter transfer has smaller chunks.
         long chunkBytes = Math.max(
                 SMALLEST_CHUNK_BYTES,
-                Math.min(slotOffset(ring, 1), transfer.block().bytes() / CHUNKS_WANTED));
+                Math.min(slotOffset(ring.bytes(), 1), transfer.block().bytes() / CHUNKS_WANTED));
         this.chunks = Chunk.split(transfer.block(), chunkBytes);
-        this.copier = new RingCopier(transfer, chunks, ring);
+        this.copier = new RingCopier(transfer, chunks, ring.bytes());
     }
 
     static boolean isOneChunk(long bytes) {
@@ -53,8 +54,8 @@ final class Pipeline {
         return bytes <= 2L * CHUNKS_WANTED * SMALLEST_CHUNK_BYTES;
     }
 
-    static long slotOffset(Staging.Area ring, int chunk) {
-        return (long) (chunk % SLOTS) * (ring.bytes().capacity() / SLOTS);
+    static long slotOffset(ByteBuffer ring, int chunk) {
+        return (long) (chunk % SLOTS) * (ring.capacity() / SLOTS);
     }
 
     /** Returns the timing of all chunks together, if the route asks for it. */
@@ -109,13 +110,13 @@ final class Pipeline {
     }
 
     private void enqueue(int chunk) {
-        Enqueuer enqueuer = new Enqueuer(route.driver(), route.queue(), List.of(), true);
+        Enqueuer enqueuer = route.beginWithEvent();
         enqueuer.transfer(
                 transfer.toDevice(),
                 false,
                 transfer.memory(),
                 chunks.get(chunk).block(),
-                ring.pointer().plus(slotOffset(ring, chunk)));
+                ring.pointer().plus(slotOffset(ring.bytes(), chunk)));
         inFlight.add(enqueuer.takeEvent());
         route.driver().contexts().flush(route.queue());
     }
@@ -124,8 +125,7 @@ final class Pipeline {
         Handle.Event event = inFlight.getFirst();
         route.driver().events().await(event);
         if (route.timed()) {
-            Timing own = route.driver().events().timing(event);
-            timing = timing == null ? own : timing.span(own);
+            timing = Route.span(timing, route.driver().events().timing(event));
         }
         route.driver().release(inFlight.removeFirst());
     }

@@ -1,6 +1,7 @@
 package dev.clockwise.internal.transfer;
 
 import dev.clockwise.internal.util.Failures;
+import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -20,7 +21,7 @@ final class RingCopier implements Runnable {
 
     private final Transfer transfer;
     private final List<Chunk> chunks;
-    private final Staging.Area ring;
+    private final ByteBuffer ring;
     private final int pieceBytes;
     private final int piecesPerChunk;
     private final AtomicInteger nextPiece = new AtomicInteger();
@@ -30,7 +31,7 @@ final class RingCopier implements Runnable {
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
 
-    RingCopier(Transfer transfer, List<Chunk> chunks, Staging.Area ring) {
+    RingCopier(Transfer transfer, List<Chunk> chunks, ByteBuffer ring) {
         this.transfer = transfer;
         this.chunks = chunks;
         this.ring = ring;
@@ -92,7 +93,7 @@ final class RingCopier implements Runnable {
         copying.incrementAndGet();
         try {
             if (bytes > 0 && !stopped) {
-                transfer.copy(chunk.hostOffset() + offset, ring.part(Pipeline.slotOffset(ring, index) + offset, bytes));
+                transfer.copy(chunk.hostOffset() + offset, ring, Pipeline.slotOffset(ring, index) + offset, bytes);
             }
             copied.incrementAndGet(index);
         } catch (RuntimeException | Error e) {

@@ -37,9 +37,17 @@ public record Route(
 
     /** Returns the call's timestamps, if they are wanted. */
     public @Nullable Timing end(Enqueuer enqueuer) {
-        if (!timed && !mayHideFailure) {
-            return null;
-        }
+        return timed || mayHideFailure ? await(enqueuer) : null;
+    }
+
+    /** Returns the enqueuer for one call that does not block. */
+    Enqueuer beginWithEvent() {
+        return new Enqueuer(driver, queue, List.of(), true);
+    }
+
+    /** Waits for a call that has an event, and returns its timestamps if they are wanted. */
+    @Nullable
+    Timing await(Enqueuer enqueuer) {
         Handle.Event event = enqueuer.takeEvent();
         try {
             // A driver may also return from the call a moment before it marks the event complete.
@@ -48,6 +56,11 @@ public record Route(
         } finally {
             driver.release(event);
         }
+    }
+
+    /** Returns the timing of two parts of a transfer together. */
+    static @Nullable Timing span(@Nullable Timing earlier, @Nullable Timing later) {
+        return earlier == null || later == null ? later : earlier.span(later);
     }
 
     /** Stands in for a transfer of nothing. */

@@ -5,7 +5,6 @@ import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.internal.util.Failures;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.concurrent.Semaphore;
@@ -16,11 +15,7 @@ import org.jspecify.annotations.Nullable;
 /** A bounded set of staging areas of one kind, each made when first needed and used by one transfer at a time. */
 final class Staging {
     /** An area; {@code pinned} is the buffer that it is a mapping of, unless it is ordinary direct memory. */
-    record Area(ByteBuffer bytes, HostPointer pointer, Handle.@Nullable Memory pinned) {
-        ByteBuffer part(long offset, long count) {
-            return bytes.slice((int) offset, (int) count).order(ByteOrder.nativeOrder());
-        }
-    }
+    record Area(ByteBuffer bytes, HostPointer pointer, Handle.@Nullable Memory pinned) {}
 
     /** Pinning a byte takes about as long as staging so many saves. */
     private static final int PAYBACK = 5;

@@ -16,22 +16,17 @@ import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Carries out blocking transfers, of any element type and shape, in one of three ways:
+ * Carries out blocking transfers, of any element type and shape, in one of four ways:
  *
  * <ul>
  *   <li>plain: the driver is given the user's memory. For an array that stops garbage collection, so it is done only when no kernel
  *       can be ahead;
  *   <li>staged: a little data goes through direct memory, or for a read from a discrete GPU through pinned memory;
+ *   <li>{@linkplain InPlace in place}: a range of a CPU's buffer that is large or not plain;
  *   <li>{@linkplain Pipeline pipelined}: all other data that is not plain, and on a discrete GPU whatever gains by it.
  * </ul>
  */
 public final class Transfers {
-    /** From here on, pipelining a write beats the driver's own copy of unpinned memory. Every read gains. */
-    private static final long LARGE_BYTES = 4 << 20;
-    /** With only a thread or two to copy, much more data is needed to make up for the extra calls. */
-    private static final long LARGE_WRITE_ON_FEW_CORES_BYTES = 128 << 20;
-
-    private static final long LARGE_READ_ON_FEW_CORES_BYTES = 8 << 20;
     /** Up to here, one more copy costs less than JOCL's pinning of an array. */
     private static final int TINY_BYTES = 16 << 10;
 
@@ -57,11 +52,6 @@ public final class Transfers {
         this.device = device;
     }
 
-    /** Returns whether so much data is better written to a buffer than given to the driver with the request for one. */
-    public static boolean isLarge(DeviceSpec device, long bytes) {
-        return device.isDiscrete() && bytes >= LARGE_BYTES;
-    }
-
     /** Returns whether staging costs less than first waiting for the queue to empty. */
     public static boolean isSmall(long bytes) {
         return bytes <= SMALL_BYTES;
@@ -71,11 +61,13 @@ public final class Transfers {
     public @Nullable Timing run(Route route, Transfer transfer) {
         HostData host = transfer.host();
         long bytes = host.bytes();
+        boolean mayBePlain = bytes > TINY_BYTES && host.isAddressable() && (host.isDirect() || route.deviceIdle());
+        if (Gains.byMapping(route.device(), transfer, mayBePlain)) {
+            return InPlace.run(route, transfer, threads);
+        }
         Staging pinned = isSmall(bytes) ? pinnedAreas : Pipeline.isShort(bytes) ? shortRings : longRings;
-        Staging.Area spare = route.device().isDiscrete() && gainsByPinning(transfer.toDevice(), bytes)
-                ? pinned.takeIfItPays(bytes)
-                : null;
-        if (spare == null && bytes > TINY_BYTES && host.isAddressable() && (host.isDirect() || route.deviceIdle())) {
+        Staging.Area spare = Gains.byPinning(route.device(), transfer) ? pinned.takeIfItPays(bytes) : null;
+        if (spare == null && mayBePlain) {
             return plain(route, transfer);
         }
         Staging staging = spare == null && isSmall(bytes) ? smallAreas : pinned;
@@ -87,30 +79,21 @@ public final class Transfers {
         }
     }
 
-    private static boolean gainsByPinning(boolean toDevice, long bytes) {
-        if (CopyThreads.ARE_MANY) {
-            return !toDevice || bytes >= LARGE_BYTES;
-        }
-        return toDevice
-                ? bytes >= LARGE_WRITE_ON_FEW_CORES_BYTES
-                : Pipeline.isOneChunk(bytes) || bytes >= LARGE_READ_ON_FEW_CORES_BYTES;
-    }
-
     private static @Nullable Timing plain(Route route, Transfer transfer) {
         Timing all = null;
         for (Chunk chunk : Chunk.split(transfer.block(), PLAIN_CHUNK_BYTES)) {
             Timing own = move(route, transfer, chunk.block(), transfer.host().pointer(chunk.hostOffset()));
-            all = all == null || own == null ? own : all.span(own);
+            all = Route.span(all, own);
         }
         return all;
     }
 
     private static @Nullable Timing staged(Route route, Transfer transfer, Staging.Area area) {
-        ByteBuffer bytes = area.part(0, transfer.block().bytes());
+        long bytes = transfer.block().bytes();
         if (transfer.toDevice()) {
-            transfer.copy(0, bytes);
+            transfer.copy(0, area.bytes(), 0, bytes);
         }
-        if (transfer.toDevice() && bytes.capacity() <= TINY_BYTES && route.mayFinish()) {
+        if (transfer.toDevice() && bytes <= TINY_BYTES && route.mayFinish()) {
             // Half a microsecond less than a blocking write, on NVIDIA's driver.
             route.begin().transfer(true, false, transfer.memory(), transfer.block(), area.pointer());
             Runnable finish = () -> route.driver().contexts().finish(route.queue());
@@ -125,7 +108,7 @@ public final class Transfers {
         }
         Timing timing = move(route, transfer, transfer.block(), area.pointer());
         if (!transfer.toDevice()) {
-            transfer.copy(0, bytes);
+            transfer.copy(0, area.bytes(), 0, bytes);
         }
         return timing;
     }
@@ -144,7 +127,7 @@ public final class Transfers {
     private Staging.Area newPinned(int size) {
         Handle.Memory memory = driver.memory().createPinned(context, ResourceKind.STAGING, size);
         ByteBuffer bytes = Failures.orUndo(
-                () -> enqueuer().map(memory, Block.linear(1, 0, size), true), () -> driver.release(memory));
+                () -> enqueuer().map(memory, Block.linear(1, 0, size), true, true), () -> driver.release(memory));
         return new Staging.Area(bytes, driver.reusablePointer(bytes), memory);
     }
 

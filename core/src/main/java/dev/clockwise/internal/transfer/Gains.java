@@ -1,0 +1,44 @@
+package dev.clockwise.internal.transfer;
+
+import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.DeviceSpec;
+
+/** Which transfers gain by leaving the plain way. The sizes are where the ways were measured to cross. */
+public final class Gains {
+    /** From here on, pipelining a write beats the driver's own copy of unpinned memory. Every read gains. */
+    private static final long LARGE_BYTES = 4 << 20;
+    // With only a thread or two to copy, much more data is needed to make up for the extra calls.
+    private static final long LARGE_WRITE_ON_FEW_CORES_BYTES = 128 << 20;
+    private static final long LARGE_READ_ON_FEW_CORES_BYTES = 8 << 20;
+    /** From here on, several threads make up for waking the driver twice. */
+    private static final long IN_PLACE_BYTES = 10 << 20;
+
+    private Gains() {}
+
+    /** Returns whether so much data is better written to a buffer than given to the driver with the request for one. */
+    public static boolean byWritingLater(DeviceSpec device, long bytes) {
+        return device.isDiscrete() && bytes >= LARGE_BYTES;
+    }
+
+    static boolean byPinning(DeviceSpec device, Transfer transfer) {
+        long bytes = transfer.block().bytes();
+        if (!device.isDiscrete()) {
+            return false;
+        }
+        if (CopyThreads.ARE_MANY) {
+            return !transfer.toDevice() || bytes >= LARGE_BYTES;
+        }
+        return transfer.toDevice()
+                ? bytes >= LARGE_WRITE_ON_FEW_CORES_BYTES
+                : Pipeline.isOneChunk(bytes) || bytes >= LARGE_READ_ON_FEW_CORES_BYTES;
+    }
+
+    /** Data that cannot go the plain way would otherwise be copied twice. PoCL cannot unmap an adopted buffer that the host may only write. */
+    static boolean byMapping(DeviceSpec device, Transfer transfer, boolean mayBePlain) {
+        Block block = transfer.block();
+        return device.mapsInPlace()
+                && !transfer.memory().isAdopted()
+                && block.form() == Block.Form.LINEAR
+                && (mayBePlain ? block.bytes() >= IN_PLACE_BYTES : !Transfers.isSmall(block.bytes()));
+    }
+}
