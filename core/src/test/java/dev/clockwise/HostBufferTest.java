@@ -15,6 +15,7 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class HostBufferTest extends DeviceTest {
     @Test
@@ -51,6 +52,52 @@ class HostBufferTest extends DeviceTest {
                         task -> new Thread(task).start()))
                 .toList()
                 .forEach(CompletableFuture::join);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1, 2})
+    void slicesThatStartTogetherCanBeMappedAndUsed(int devices) {
+        try (Context own =
+                Context.create(cl.device().split(Math.min(devices, cl.device().maxParts())))) {
+            Buffer<int[]> whole = own.buffer(counting(4096));
+            Kernel add = own.build(Source.of(KERNELS)).kernel("add");
+            Buffer<int[]> longer = whole.slice(1024, 2048);
+            int expected = 1024 + 7;
+            for (Buffer<int[]> slice : List.of(longer, whole.slice(1024, 8), longer.slice(0, 16), longer)) {
+                try (HostBuffer<int[]> mapped =
+                        own.queue().enqueue(add.with(1, slice).over(8)).map(slice.range(2, 6))) {
+                    assertThat(mapped.getInt(5)).isEqualTo(++expected);
+                    mapped.setInt(5, ++expected);
+                }
+                assertThat(own.queue().read(slice)[7]).isEqualTo(expected);
+            }
+            assertThat(own.queue().read(whole.range(1024 + 7, 2))).containsExactly(expected, 1024 + 8);
+        }
+    }
+
+    @Test
+    void mappingsThatStartTogetherCanBeClosedInARow() {
+        Buffer<int[]> values = cl.buffer(counting(1024));
+        for (int round = 0; round < 20; round++) {
+            List<HostBuffer<int[]>> open = Stream.of(8, 1024, 16, 512)
+                    .map(length -> queue.mapForReading(values.range(0, length)))
+                    .toList();
+            assertThat(open)
+                    .allSatisfy(mapped -> assertThat(mapped.toArray()).isEqualTo(counting((int) mapped.length())));
+            open.forEach(HostBuffer::close);
+        }
+        assertThat(queue.enqueue(add(1, values)).read(values)).startsWith(1, 2);
+    }
+
+    @Test
+    void aKernelMayWriteBesideAMappedSlice() {
+        List<Buffer<int[]>> halves = cl.buffer(Type.INT, 2048).split(2);
+        try (HostBuffer<int[]> mapped = queue.map(halves.get(0))) {
+            mapped.setInt(1023, 5);
+            queue.enqueue(add(1, halves.get(1))).finish();
+        }
+        assertThat(queue.read(halves.get(0))).endsWith(0, 5);
+        assertThat(queue.read(halves.get(1))).containsOnly(1);
     }
 
     @Test

@@ -65,7 +65,7 @@ public abstract sealed class Handle<T extends NativePointerObject> {
     /** A {@code cl_mem}. */
     public static final class Memory extends Handle<cl_mem> {
         /** Held while a map of it or of any of its sub-buffers is under way. */
-        final Object mapLock;
+        public final Object mapLock;
 
         private final boolean adopted;
 

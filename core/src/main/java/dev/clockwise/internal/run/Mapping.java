@@ -2,8 +2,10 @@ package dev.clockwise.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clockwise.error.ClException;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.util.Failures;
@@ -115,8 +117,21 @@ public final class Mapping extends Resource {
         memory.countMapping(-1);
         lane.drop();
         if (bytes.capacity() > 0) {
-            lane.issuer.issueNow(new Unmap(), true);
+            unmap();
             memory.fences().addAllOf(lane);
+        }
+    }
+
+    private void unmap() {
+        try {
+            lane.issuer.issueNow(new Unmap(), true);
+        } catch (ClException e) {
+            if (e.code() != Codes.INVALID_VALUE) {
+                throw e;
+            }
+            // Intel's CPU runtime loses count of mappings that start together while their unmaps are pending.
+            engine.lanes.forEach(Lane::finishQuietly);
+            lane.issuer.issueNow(new Unmap(), true);
         }
     }
 
@@ -185,7 +200,9 @@ public final class Mapping extends Resource {
                 return route.nothing();
             }
             Enqueuer enqueuer = route.begin();
-            result = wrap.apply(enqueuer.map(memory.handle(), block, true, writable));
+            Memory through = memory.mappedThrough();
+            Block range = Block.linear(1, memory.offset() - through.offset() + block.firstByte(), block.bytes());
+            result = wrap.apply(enqueuer.map(through.handle(), range, true, writable));
             return route.end(enqueuer);
         }
     }
@@ -208,7 +225,7 @@ public final class Mapping extends Resource {
 
         @Override
         public void enqueue(Enqueuer enqueuer) {
-            enqueuer.unmap(memory.handle(), bytes);
+            enqueuer.unmap(memory.mappedThrough().handle(), bytes);
         }
 
         @Override

@@ -4,7 +4,9 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.internal.driver.Handle;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -18,6 +20,8 @@ public final class Memory extends Resource {
     private boolean pooled;
     private int mappings;
     private int mappedSlices;
+    /** For each offset, the id of the first slice that was mapped there. */
+    private @Nullable Map<Long, Long> firstMappedSlices;
 
     private Memory(
             Engine engine,
@@ -92,6 +96,24 @@ public final class Memory extends Resource {
 
     Fences fences() {
         return fences;
+    }
+
+    /**
+     * Returns the memory whose handle to map in order to reach this. NVIDIA's driver crashes on releasing two sub-buffers that start at
+     * the same place and were both mapped. With several devices a slice keeps its own if it can, since another may be writing beside it.
+     */
+    Memory mappedThrough() {
+        if (whole == null || engine.devices().size() == 1) {
+            return root();
+        }
+        return engine.locked(() -> root().isFirstMappedAt(this)) ? this : root();
+    }
+
+    private boolean isFirstMappedAt(Memory slice) {
+        if (firstMappedSlices == null) {
+            firstMappedSlices = new HashMap<>();
+        }
+        return firstMappedSlices.computeIfAbsent(slice.offset, start -> slice.id()) == slice.id();
     }
 
     void countMapping(int change) {

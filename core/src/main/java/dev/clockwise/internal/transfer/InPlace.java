@@ -15,6 +15,13 @@ final class InPlace {
 
     /** Returns the timing from the first map to the last unmap, if the route asks for it. */
     static @Nullable Timing run(Route route, Transfer transfer, CopyThreads threads) {
+        // One at a time for each buffer, since drivers confuse mappings that start together.
+        synchronized (transfer.memory().mapLock) {
+            return alone(route, transfer, threads);
+        }
+    }
+
+    private static @Nullable Timing alone(Route route, Transfer transfer, CopyThreads threads) {
         Timing all = null;
         for (Chunk chunk : Chunk.split(transfer.block(), CHUNK_BYTES)) {
             Enqueuer map = route.begin();
