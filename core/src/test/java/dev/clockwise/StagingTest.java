@@ -56,7 +56,7 @@ class StagingTest {
     }
 
     @ParameterizedTest
-    @CsvSource({"1,320,262144", "65536,5,262144", "2097152,4,6291456", "8388608,4,50331648"})
+    @CsvSource({"1,320,262144", "65536,5,262144", "262144,30,6291456"})
     void memoryIsPinnedOnlyOnceItPays(int ints, int reads, long pinnedBytes) {
         Context context = Context.create(posingAsDiscrete());
         try (Context cl = context) {
@@ -71,6 +71,19 @@ class StagingTest {
         }
         assertThat(context.resources().handles()).isEmpty();
         assertThat(DeviceTest.clockwiseThreads()).isEmpty();
+    }
+
+    @Test
+    void aVeryLargeWriteTakesALongRingOnceItPays() {
+        try (Context cl = Context.create(posingAsDiscrete())) {
+            int[] values = DeviceTest.counting(32 << 20);
+            Buffer<int[]> buffer = cl.buffer(values);
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isZero();
+            values[values.length - 1] = -1;
+            cl.queue().write(buffer, values);
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isEqualTo(48 << 20);
+            assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
+        }
     }
 
     @Test

@@ -7,9 +7,8 @@ import dev.clockwise.internal.driver.DeviceSpec;
 public final class Gains {
     /** From here on, pipelining a write beats the driver's own copy of unpinned memory. Every read gains. */
     private static final long LARGE_BYTES = 4 << 20;
-    // With only a thread or two to copy, much more data is needed to make up for the extra calls.
+    /** A thread or two copy no faster than the driver, and gain only where it slows down. */
     private static final long LARGE_WRITE_ON_FEW_CORES_BYTES = 128 << 20;
-    private static final long LARGE_READ_ON_FEW_CORES_BYTES = 8 << 20;
     /** From here on, several threads make up for waking the driver twice. */
     private static final long IN_PLACE_BYTES = 10 << 20;
 
@@ -28,9 +27,7 @@ public final class Gains {
         if (CopyThreads.ARE_MANY) {
             return !transfer.toDevice() || bytes >= LARGE_BYTES;
         }
-        return transfer.toDevice()
-                ? bytes >= LARGE_WRITE_ON_FEW_CORES_BYTES
-                : Pipeline.isOneChunk(bytes) || bytes >= LARGE_READ_ON_FEW_CORES_BYTES;
+        return transfer.toDevice() ? bytes >= LARGE_WRITE_ON_FEW_CORES_BYTES : Pipeline.isOneChunk(bytes);
     }
 
     /** Data that cannot go the plain way would otherwise be copied twice. PoCL cannot unmap an adopted buffer that the host may only write. */
