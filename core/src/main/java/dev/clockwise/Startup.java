@@ -5,6 +5,7 @@ import dev.clockwise.internal.driver.Discovery;
 import dev.clockwise.internal.driver.NativeLibrary;
 import dev.clockwise.internal.signal.SignalGuard;
 import dev.clockwise.internal.util.Background;
+import dev.clockwise.internal.util.DeferredLog;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
@@ -24,7 +25,7 @@ final class Startup {
         }
         Background<List<DeviceSpec>> listing = Background.start("discovery", () -> {
             SignalGuard.load();
-            return Discovery.shared().devices();
+            return Discovery.shared().devicesWithoutLogging();
         });
         try {
             NativeLibrary.load();
@@ -33,6 +34,7 @@ final class Startup {
             Rehearsal.run();
         } finally {
             listing.await();
+            DeferredLog.flush();
         }
         return listing.result();
     }

@@ -6,6 +6,7 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.DeviceInfo;
+import java.io.File;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
@@ -106,7 +107,12 @@ class SignalTest {
                             || !device.driverVersion().matches("[0-6]\\..*"),
                     "this PoCL cannot tell a kernel's division by zero from Java's");
         }
-        assertThat(ForkedJvm.of(KernelDividesByZero.class).run().successfulOutput())
-                .contains("harmless");
+        ForkedJvm jvm = ForkedJvm.of(KernelDividesByZero.class);
+        assertThat(jvm.run().successfulOutput()).contains("harmless");
+        String vendors = System.getenv().getOrDefault("OCL_ICD_VENDORS", "");
+        if (new File(vendors).isDirectory()) {
+            jvm.environment("OCL_ICD_VENDORS", "").environment("OPENCL_VENDOR_PATH", vendors);
+            assertThat(jvm.run().successfulOutput()).contains("harmless");
+        }
     }
 }

@@ -3,6 +3,7 @@ package dev.clockwise.internal.driver;
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.signal.SignalGuard;
+import dev.clockwise.internal.util.DeferredLog;
 import dev.clockwise.trace.ClCall;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -13,7 +14,6 @@ import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
-import org.slf4j.LoggerFactory;
 
 /** Finds the machine's devices. They and their sub-devices last as long as the process, as they do in the driver. */
 public final class Discovery {
@@ -37,7 +37,16 @@ public final class Discovery {
     }
 
     /** Returns at least one device, in the loader's order. */
-    public synchronized List<DeviceSpec> devices() {
+    public List<DeviceSpec> devices() {
+        try {
+            return devicesWithoutLogging();
+        } finally {
+            DeferredLog.flush();
+        }
+    }
+
+    /** Leaves what there is to log in the {@link DeferredLog}. */
+    public synchronized List<DeviceSpec> devicesWithoutLogging() {
         if (devices.isEmpty()) {
             NativeLibrary.load();
             devices = SignalGuard.run(this::list);
@@ -90,8 +99,7 @@ public final class Discovery {
             step.run();
         } catch (ClException e) {
             String problem = "Skipped " + what + ": " + e.getMessage();
-            // Not a field, so that listing devices need not wait for the logging back end to start.
-            LoggerFactory.getLogger(Discovery.class).warn(problem);
+            DeferredLog.add(Discovery.class, log -> log.warn(problem));
             problems.add(problem);
         }
     }

@@ -4,14 +4,10 @@ import com.sun.jna.Function;
 import com.sun.jna.NativeLibrary;
 import com.sun.jna.Pointer;
 import com.sun.jna.ptr.PointerByReference;
-import java.io.File;
-import java.io.IOException;
-import java.nio.file.Files;
+import dev.clockwise.internal.util.DeferredLog;
 import java.util.Map;
-import java.util.Objects;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import org.slf4j.LoggerFactory;
 
 /**
  * Lets PoCL 7 install the handler that makes a kernel's division by zero harmless.
@@ -33,21 +29,18 @@ final class PoclDivisionHandler {
     private PoclDivisionHandler() {}
 
     static void install() {
-        File vendors = new File(System.getenv().getOrDefault("OCL_ICD_VENDORS", "/etc/OpenCL/vendors"));
         try {
-            for (File file : Objects.requireNonNullElse(vendors.listFiles(), new File[] {vendors})) {
-                String library = file.getName().endsWith(".icd")
-                        ? Files.readString(file.toPath()).strip()
-                        : "";
+            for (String library : InstalledDrivers.libraries(System.getenv())) {
                 Matcher name = LIBRARY.matcher(library);
                 if (name.find() && Integer.parseInt(name.group(1)) >= FIRST_GOOD_MINOR) {
                     start(library);
                     return;
                 }
             }
-        } catch (IOException | UnsatisfiedLinkError e) {
-            LoggerFactory.getLogger(PoclDivisionHandler.class)
-                    .debug("No PoCL was given its handler for division by zero", e);
+        } catch (UnsatisfiedLinkError e) {
+            DeferredLog.add(
+                    PoclDivisionHandler.class,
+                    log -> log.debug("No PoCL was given its handler for division by zero", e));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.clockwise.internal.signal;
 
+import dev.clockwise.internal.util.DeferredLog;
 import dev.clockwise.internal.util.DriverStart;
 import java.util.function.Supplier;
-import org.slf4j.LoggerFactory;
 
 /**
  * Runs the calls in which a driver starts up, without letting it take the JVM's signal handlers.
@@ -54,10 +54,11 @@ public final class SignalGuard {
             Libc.load();
             return true;
         } catch (LinkageError e) {
-            LoggerFactory.getLogger(SignalGuard.class)
-                    .warn(
+            DeferredLog.add(
+                    SignalGuard.class,
+                    log -> log.warn(
                             "JNA did not load, so a CPU driver may crash this JVM. Start it with libjsig.so preloaded.",
-                            e);
+                            e));
             return false;
         }
     }
