@@ -4,7 +4,11 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.DeviceType;
 import dev.clockwise.trace.ResourceKind;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
@@ -75,9 +79,14 @@ class HostBufferTest extends DeviceTest {
         }
     }
 
-    @Test
-    void mappingsThatStartTogetherCanBeClosedInARow() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void mappingsThatStartTogetherCanBeClosedInARow(boolean shared) {
         Buffer<int[]> values = cl.buffer(counting(1024));
+        if (shared) {
+            assertThat(Jocl.handle(queue)).isNotNull();
+        }
+        Recorder recorder = Recorder.on(cl);
         for (int round = 0; round < 20; round++) {
             List<HostBuffer<int[]>> open = Stream.of(8, 1024, 16, 512)
                     .map(length -> queue.mapForReading(values.range(0, length)))
@@ -87,6 +96,24 @@ class HostBufferTest extends DeviceTest {
             open.forEach(HostBuffer::close);
         }
         assertThat(queue.enqueue(add(1, values)).read(values)).startsWith(1, 2);
+        assertThat(recorder.commands)
+                .filteredOn(record -> record.command().kind() == CommandKind.UNMAP)
+                .hasSize(80)
+                .noneMatch(CommandRecord::failed);
+    }
+
+    @Test
+    void aMapBehindAKernelHoldsUpNoOtherQueuesUseOfTheBuffer() throws InterruptedException {
+        int cores = cl.device().computeUnits();
+        assumeTrue(cl.device().type() == DeviceType.CPU && cores > 1, "the device has no core to spare for a read");
+        List<Buffer<int[]>> halves = cl.buffer(counting(6 << 20)).split(2);
+        Event busy = queue.submit(busyFor(Duration.ofSeconds(2)).split(cores).get(0));
+        CompletableFuture<Void> mapped = CompletableFuture.runAsync(
+                () -> queue.mapForReading(halves.get(0)).close());
+        Thread.sleep(100);
+        assertThat(cl.newQueue().read(halves.get(1))[0]).isEqualTo(3 << 20);
+        assertThat(busy.isDone()).isFalse();
+        mapped.join();
     }
 
     @Test

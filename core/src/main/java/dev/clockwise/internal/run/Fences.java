@@ -58,6 +58,12 @@ final class Fences {
         cleared = null;
     }
 
+    /** Waits, with the lock held, for the queues that have any of the work. */
+    void finishQueues() {
+        fences.removeIf(Fence::isPassed);
+        fences.forEach(fence -> fence.lane.finishQuietly());
+    }
+
     boolean standBefore(Lane lane) {
         if (cleared == lane || fences.isEmpty()) {
             return false;

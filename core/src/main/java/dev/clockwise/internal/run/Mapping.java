@@ -2,10 +2,8 @@ package dev.clockwise.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clockwise.error.ClException;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.util.Failures;
@@ -117,21 +115,8 @@ public final class Mapping extends Resource {
         memory.countMapping(-1);
         lane.drop();
         if (bytes.capacity() > 0) {
-            unmap();
+            lane.issuer.issueNow(new Unmap(memory, bytes), true);
             memory.fences().addAllOf(lane);
-        }
-    }
-
-    private void unmap() {
-        try {
-            lane.issuer.issueNow(new Unmap(), true);
-        } catch (ClException e) {
-            if (e.code() != Codes.INVALID_VALUE) {
-                throw e;
-            }
-            // Intel's CPU runtime loses count of mappings that start together while their unmaps are pending.
-            engine.lanes.forEach(Lane::finishQuietly);
-            lane.issuer.issueNow(new Unmap(), true);
         }
     }
 
@@ -184,9 +169,10 @@ public final class Mapping extends Resource {
             return Ordering.AFTER_ALL;
         }
 
+        /** It would keep the buffer's other maps, and so its large transfers, waiting for this queue's kernels. */
         @Override
         public boolean canQueueBehind() {
-            return block.bytes() > 0;
+            return false;
         }
 
         @Override
@@ -204,33 +190,6 @@ public final class Mapping extends Resource {
             Block range = Block.linear(1, memory.offset() - through.offset() + block.firstByte(), block.bytes());
             result = wrap.apply(enqueuer.map(through.handle(), range, true, writable));
             return route.end(enqueuer);
-        }
-    }
-
-    private final class Unmap implements Operation.OnDevice {
-        @Override
-        public Resource[] resources() {
-            return new Resource[0];
-        }
-
-        @Override
-        public String defaultName() {
-            return "unmap";
-        }
-
-        @Override
-        public CommandInfo describe(String name) {
-            return new CommandInfo(CommandKind.UNMAP, name, null, null, 0, bytes.capacity());
-        }
-
-        @Override
-        public void enqueue(Enqueuer enqueuer) {
-            enqueuer.unmap(memory.mappedThrough().handle(), bytes);
-        }
-
-        @Override
-        public String toString() {
-            return "the unmap of " + memory;
         }
     }
 }
