@@ -89,7 +89,7 @@ public final class HostBuffer<A> implements AutoCloseable {
         }
         HostData host = HostData.of(type.layout, data, !stores);
         Buffer.requireRange(start, host.bytes() / type.bytes(), length(), this);
-        mapping.copy(offset + (int) start * type.bytes(), host, stores);
+        mapping.guarded().copy(offset + (int) start * type.bytes(), host, stores);
     }
 
     /** Returns one lane of a {@code float} type. */
@@ -153,16 +153,17 @@ public final class HostBuffer<A> implements AutoCloseable {
     }
 
     private long load(long lane, Class<?> arrayClass, int size) {
-        return mapping.load(position(lane, arrayClass, size), size);
+        return mapping.guarded().load(position(lane, arrayClass, size), size);
     }
 
     private void store(long lane, Class<?> arrayClass, int size, long bits) {
         requireWritable();
-        mapping.store(position(lane, arrayClass, size), size, bits);
+        mapping.guarded().store(position(lane, arrayClass, size), size, bits);
     }
 
     private int position(long lane, Class<?> arrayClass, int size) {
-        if (arrayClass != holds || lane < 0 || lane >= bytes / size) {
+        // As ints, the JIT compiler can check a whole loop's range at once.
+        if (arrayClass != holds || lane != (int) lane || (int) lane < 0 || (int) lane >= bytes / size) {
             throw refusal(lane, arrayClass);
         }
         return offset + (int) lane * size;

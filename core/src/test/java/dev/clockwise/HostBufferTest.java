@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.DeviceType;
@@ -32,7 +33,9 @@ class HostBufferTest extends DeviceTest {
             assertThatIllegalStateException()
                     .isThrownBy(() -> queue.enqueue(add))
                     .withMessageContaining("mapped");
-            assertThatIllegalArgumentException().isThrownBy(() -> mapped.getInt(3));
+            for (long lane : new long[] {3, -1, 1L << 32}) {
+                assertThatIllegalArgumentException().isThrownBy(() -> mapped.getInt(lane));
+            }
             assertThatIllegalArgumentException().isThrownBy(() -> mapped.getFloat(0));
             assertThatIllegalArgumentException().isThrownBy(() -> mapped.put(2, new int[2]));
         }
@@ -226,6 +229,53 @@ class HostBufferTest extends DeviceTest {
             assertThat(writers).allSatisfy(ended -> assertThat(ended.get())
                     .isInstanceOf(IllegalStateException.class)
                     .hasMessageContaining("closed"));
+        }
+    }
+
+    /** Needs a JVM in which no thread has yet closed another's memory. */
+    static final class ClosedUnderItsOpener {
+        private static final int LENGTH = 1 << 24;
+
+        public static void main(String[] arguments) throws Exception {
+            try (Context cl = Context.create()) {
+                CompletableFuture<HostBuffer<int[]>> compiled = new CompletableFuture<>();
+                CompletableFuture<Void> loop = CompletableFuture.runAsync(
+                        () -> {
+                            HostBuffer<int[]> pinned = cl.pinned(Type.INT, LENGTH);
+                            long start = System.nanoTime();
+                            while (System.nanoTime() - start < 400_000_000) {
+                                increment(pinned, 10_000);
+                            }
+                            compiled.complete(pinned);
+                            while (true) {
+                                increment(pinned, Integer.MAX_VALUE - 100_000);
+                            }
+                        },
+                        task -> new Thread(task).start());
+                HostBuffer<int[]> pinned = compiled.get();
+                Thread.sleep(20);
+                pinned.close();
+                System.out.println(catchThrowable(loop::join));
+            }
+        }
+
+        private static void increment(HostBuffer<int[]> values, int times) {
+            for (int i = 0; i < times; i++) {
+                int lane = i & (LENGTH - 1);
+                values.setInt(lane, values.getInt(lane) + 1);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-XX:+UseG1GC", "-Xint"})
+    void closingUnderTheCompiledLoopOfTheThreadThatOpenedItStopsThatToo(String option) throws Exception {
+        for (int trial = 0; trial < Integer.getInteger("trials", 1); trial++) {
+            assertThat(ForkedJvm.of(ClosedUnderItsOpener.class)
+                            .options(option)
+                            .run()
+                            .lastLine())
+                    .contains("IllegalStateException", "it is closed");
         }
     }
 

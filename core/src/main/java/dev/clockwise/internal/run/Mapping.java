@@ -2,29 +2,26 @@ package dev.clockwise.internal.run;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.transfer.Route;
 import dev.clockwise.internal.util.Failures;
-import dev.clockwise.internal.util.Words;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.Timing;
 import dev.clockwise.trace.Units;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
-/** Device memory that the host can reach. Its bytes never leave this class, so nothing can touch them once unmapped. */
+/** Device memory that the host can reach. The application reaches it through {@link GuardedBytes} alone. */
 public final class Mapping extends Resource {
     private final Lane lane;
     private final Memory memory;
     private final ByteBuffer bytes;
     private final boolean ownsMemory;
-    private final Visits visits = new Visits();
+    private final GuardedBytes guarded;
 
     private Mapping(Lane lane, Memory memory, ByteBuffer bytes, boolean ownsMemory) {
         super(lane.engine, memory);
@@ -32,6 +29,7 @@ public final class Mapping extends Resource {
         this.memory = memory;
         this.bytes = bytes;
         this.ownsMemory = ownsMemory;
+        this.guarded = new GuardedBytes(this, bytes);
     }
 
     /** Maps a linear block after all that the queue holds. With {@code ownsMemory}, closing it closes the memory. */
@@ -61,39 +59,8 @@ public final class Mapping extends Resource {
                 });
     }
 
-    public void copy(int position, HostData host, boolean stores) {
-        visits.enterLocked();
-        try {
-            requireOpen();
-            ByteBuffer chunk = bytes.slice(position, (int) host.bytes()).order(ByteOrder.nativeOrder());
-            if (stores) {
-                host.copyTo(0, chunk);
-            } else {
-                host.copyFrom(0, chunk);
-            }
-        } finally {
-            visits.leave(null);
-        }
-    }
-
-    public long load(int position, int size) {
-        Visits.Regular visit = visits.enter();
-        try {
-            requireOpen();
-            return Words.get(bytes, position, size);
-        } finally {
-            visits.leave(visit);
-        }
-    }
-
-    public void store(int position, int size, long bits) {
-        Visits.Regular visit = visits.enter();
-        try {
-            requireOpen();
-            Words.put(bytes, position, size, bits);
-        } finally {
-            visits.leave(visit);
-        }
+    public GuardedBytes guarded() {
+        return guarded;
     }
 
     ByteBuffer bytes() {
@@ -110,8 +77,13 @@ public final class Mapping extends Resource {
     }
 
     @Override
+    void onClose() {
+        guarded.close();
+    }
+
+    @Override
     protected void free() {
-        visits.awaitEnd();
+        guarded.awaitEnd();
         memory.countMapping(-1);
         lane.drop();
         if (bytes.capacity() > 0) {

@@ -56,6 +56,9 @@ public abstract class Resource {
         }
     }
 
+    /** Called once, with the lock held, on the thread that closes it. */
+    void onClose() {}
+
     /** Releases the native side. Called once, with the lock held. */
     protected abstract void free();
 
@@ -113,6 +116,7 @@ public abstract class Resource {
             return;
         }
         closed = true;
+        onClose();
         if (parent == null) {
             engine.open.remove(this);
         } else {
