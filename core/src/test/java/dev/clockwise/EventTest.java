@@ -10,7 +10,11 @@ import dev.clockwise.trace.Timing;
 import java.io.IOException;
 import java.time.Duration;
 import java.util.List;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -184,6 +188,34 @@ class EventTest extends DeviceTest {
 
         assertThat(continued).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("501 on clockwise-continuation");
         assertThat(clockwiseThreads()).containsOnlyOnce("clockwise-waiter");
+    }
+
+    @Test
+    void eachWayOfWaitingForAFutureGivesItsOutcome() throws Exception {
+        Buffer<int[]> values = cl.buffer(Type.INT, 1);
+        Launch launch = add(1, values);
+        for (int i = 0; i < 200; i++) {
+            Event event = queue.submit(launch);
+            CompletableFuture<Event> future = event.future();
+            assertThat(i % 3 == 0 ? future.join() : i % 3 == 1 ? future.get() : future.get(1, TimeUnit.MINUTES))
+                    .isSameAs(event);
+            assertThat(event.toString()).doesNotContain("pending");
+        }
+
+        UserEvent gate = cl.userEvent();
+        Event held = queue.submit(launch.after(gate));
+        CompletableFuture<Event> future = held.future();
+        CompletableFuture<Event> cancelled = held.future();
+        cancelled.cancel(false);
+        assertThatExceptionOfType(CancellationException.class).isThrownBy(cancelled::join);
+        assertThatExceptionOfType(TimeoutException.class).isThrownBy(() -> future.get(1, TimeUnit.MICROSECONDS));
+        Thread.currentThread().interrupt();
+        assertThatExceptionOfType(InterruptedException.class).isThrownBy(future::get);
+        gate.fail(new IOException("no input"));
+        assertThatExceptionOfType(CompletionException.class)
+                .isThrownBy(future::join)
+                .withCauseInstanceOf(ClException.class)
+                .withMessageContaining("no input");
     }
 
     @Test

@@ -190,14 +190,8 @@ public final class Ticket {
 
     /** Returns a future of the application's own, whose continuations hold up no other. */
     public <T> CompletableFuture<T> future(T value) {
-        CompletableFuture<T> future = new CompletableFuture<>();
-        whenDone(false, () -> {
-            if (failure == null) {
-                future.complete(value);
-            } else {
-                future.completeExceptionally(exception(failure));
-            }
-        });
+        TicketFuture<T> future = new TicketFuture<>(this, value);
+        whenDone(false, future::settle);
         return future;
     }
 

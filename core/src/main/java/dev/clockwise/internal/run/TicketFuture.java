@@ -1,0 +1,61 @@
+package dev.clockwise.internal.run;
+
+import dev.clockwise.error.ClException;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
+
+/** A ticket's future. A thread that waits for it first looks for itself, which spares a short command the way through two others. */
+final class TicketFuture<T> extends CompletableFuture<T> {
+    private final Ticket ticket;
+    private final T value;
+
+    TicketFuture(Ticket ticket, T value) {
+        this.ticket = ticket;
+        this.value = value;
+    }
+
+    /** Takes the outcome of the ticket, which is done. */
+    void settle() {
+        try {
+            ticket.throwIfFailed();
+        } catch (ClException e) {
+            completeExceptionally(e);
+            return;
+        }
+        complete(value);
+    }
+
+    @Override
+    public T join() {
+        pollFor(Polling.EAGER_NANOS);
+        return super.join();
+    }
+
+    @Override
+    public T get() throws InterruptedException, ExecutionException {
+        pollFor(Polling.EAGER_NANOS);
+        return super.get();
+    }
+
+    @Override
+    public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
+        long nanos = unit.toNanos(timeout);
+        long eager = Math.max(0, Math.min(nanos, Polling.EAGER_NANOS));
+        pollFor(eager);
+        return super.get(nanos - eager, TimeUnit.NANOSECONDS);
+    }
+
+    private void pollFor(long nanos) {
+        long start = System.nanoTime();
+        // Continuations belong on the context's pool.
+        while (!isDone() && getNumberOfDependents() == 0 && System.nanoTime() - start < nanos) {
+            if (ticket.poll()) {
+                settle();
+            } else {
+                Polling.giveWay();
+            }
+        }
+    }
+}
