@@ -110,6 +110,18 @@ class RecordedTimingsTest {
         assertThat(sampled.report(200_100 * MS).command("k").totalNanos()).isEqualTo(20 * 7 * MS + 19_980 * 1000);
     }
 
+    @Test
+    void onePreemptedRunDoesNotStandForItsWholeBlock() {
+        // One of these is the run that is timed in its block.
+        for (int preempted = 1000; preempted < 1256; preempted++) {
+            Script sampled = new Script(true);
+            for (int i = 0; i < 2000; i++) {
+                sampled.run(KERNEL, queue, i * 10L * MS, i == preempted ? 2 * MS : 1000, 1000, t -> t);
+            }
+            assertThat(sampled.report(20_000 * MS).command("k").totalNanos()).isBetween(19 * MS / 10, 42 * MS / 10);
+        }
+    }
+
     @ParameterizedTest
     @ValueSource(ints = {2, 3, 16, 64, 100, 128})
     void sampledTotalsSeeThroughAnyPeriod(int period) {

@@ -28,6 +28,9 @@ final class Sampler {
     private long weightSum;
     private double weightedNanos;
     private long firstNanos;
+    private long longestNanos;
+    private int longestWeight;
+    private long secondLongestNanos;
 
     Sampler(SplittableRandom random) {
         this.random = random;
@@ -69,10 +72,18 @@ final class Sampler {
             lastNanos = nanos;
             weightSum += weight;
             weightedNanos += (double) weight * nanos;
+            secondLongestNanos = Math.max(secondLongestNanos, Math.min(nanos, longestNanos));
+            if (nanos > longestNanos) {
+                longestNanos = nanos;
+                longestWeight = weight;
+            }
         }
     }
 
+    /** The longest run may have been preempted, so the rest of its block is taken to be like the second longest. */
     long estimatedTotal() {
-        return firstNanos + (weightSum == 0 ? 0 : Math.round(weightedNanos / weightSum * (issued - weights.size())));
+        double excess = (longestWeight - 1.0) * (longestNanos - secondLongestNanos);
+        double mean = weightSum == 0 ? 0 : (weightedNanos - excess) / weightSum;
+        return firstNanos + Math.round(mean * (issued - weights.size()));
     }
 }
