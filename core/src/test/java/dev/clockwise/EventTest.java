@@ -3,6 +3,7 @@ package dev.clockwise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.trace.ResourceKind;
@@ -216,6 +217,18 @@ class EventTest extends DeviceTest {
                 .isThrownBy(future::join)
                 .withCauseInstanceOf(ClException.class)
                 .withMessageContaining("no input");
+    }
+
+    @Test
+    void aFutureWithAContinuationDoesNotTimeOutEarly() {
+        CompletableFuture<Event> future = cl.userEvent().future();
+        assertThat(future.thenRun(() -> {})).isNotDone();
+        for (int i = 0; i < 500; i++) {
+            long start = System.nanoTime();
+            Throwable thrown = catchThrowable(() -> future.get(100, TimeUnit.MICROSECONDS));
+            assertThat(System.nanoTime() - start).isGreaterThanOrEqualTo(100_000);
+            assertThat(thrown).isInstanceOf(TimeoutException.class);
+        }
     }
 
     @Test

@@ -41,10 +41,10 @@ final class TicketFuture<T> extends CompletableFuture<T> {
 
     @Override
     public T get(long timeout, TimeUnit unit) throws InterruptedException, ExecutionException, TimeoutException {
-        long nanos = unit.toNanos(timeout);
-        long eager = Math.max(0, Math.min(nanos, Polling.EAGER_NANOS));
-        pollFor(eager);
-        return super.get(nanos - eager, TimeUnit.NANOSECONDS);
+        long nanos = Math.max(0, unit.toNanos(timeout));
+        long start = System.nanoTime();
+        pollFor(Math.min(nanos, Polling.EAGER_NANOS));
+        return super.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
     }
 
     private void pollFor(long nanos) {
