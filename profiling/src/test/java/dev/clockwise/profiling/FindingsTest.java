@@ -282,10 +282,11 @@ class FindingsTest extends Workbench {
                     kinds -> kinds.contains(Kind.NO_OVERLAP));
             expect(
                     both.apply(() -> {
-                        // A thread for each, since Intel's runtime has a single worker on two cores.
-                        CompletableFuture<Queue> other = CompletableFuture.supplyAsync(
-                                () -> a.queue().enqueue(first).finish());
-                        b.queue().enqueue(second).finish();
+                        // Intel's runtime has a single worker on two cores, and even with a thread for each device it
+                        // runs one pair of launches in seven in turn.
+                        CompletableFuture<Void> other = CompletableFuture.runAsync(
+                                () -> times(6, () -> a.queue().enqueue(first).finish()));
+                        times(6, () -> b.queue().enqueue(second).finish());
                         other.join();
                     }),
                     kinds -> !kinds.contains(Kind.NO_OVERLAP));
@@ -351,28 +352,33 @@ class FindingsTest extends Workbench {
     @Test
     void resourceGrowth() {
         Launch tiny = add(cl.buffer(Type.INT, 1));
+        // Without it a fast driver ends the loops within the millisecond that a finding needs.
+        Launch work = lasting(queue, 0.2);
         has(
                 Kind.RESOURCE_GROWTH,
                 () -> times(200, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1)))
+                        .enqueue(work)
                         .finish()));
         has(Kind.RESOURCE_GROWTH, () -> {
             Stream.generate(() -> cl.buffer(Type.INT, 1)).limit(100).toList().forEach(Buffer::close);
             times(90, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1000)))
+                    .enqueue(work)
                     .finish());
         });
         has(
                 Kind.RESOURCE_GROWTH,
-                () -> times(30, () -> cl.newQueue().enqueue(tiny).finish()));
+                () -> times(30, () -> cl.newQueue().enqueue(tiny).enqueue(work).finish()));
         lacks(
                 Kind.RESOURCE_GROWTH,
                 () -> times(200, () -> {
                     try (Buffer<int[]> values = cl.buffer(Type.INT, 1)) {
-                        queue.enqueue(tiny.with("values", values)).finish();
+                        queue.enqueue(tiny.with("values", values)).enqueue(work).finish();
                     }
                 }));
         lacks(Kind.RESOURCE_GROWTH, () -> Stream.generate(() -> cl.buffer(Type.INT, 1))
                 .limit(200)
                 .toList()
-                .forEach(values -> queue.enqueue(tiny.with("values", values)).finish()));
+                .forEach(values ->
+                        queue.enqueue(tiny.with("values", values)).enqueue(work).finish()));
     }
 }
