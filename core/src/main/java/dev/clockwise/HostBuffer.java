@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.run.Mapping;
+import dev.clockwise.internal.transfer.Copy;
 import dev.clockwise.internal.util.CheckReturnValue;
 
 /**
@@ -89,7 +90,7 @@ public final class HostBuffer<A> implements AutoCloseable {
         }
         HostData host = HostData.of(type.layout, data, !stores);
         Buffer.requireRange(start, host.bytes() / type.bytes(), length(), this);
-        mapping.guarded().copy(offset + (int) start * type.bytes(), host, stores);
+        mapping.guarded().copy(offset + (int) start * type.bytes(), new Copy(host, type.bytes(), stores));
     }
 
     /** Returns one lane of a {@code float} type. */
@@ -153,20 +154,20 @@ public final class HostBuffer<A> implements AutoCloseable {
     }
 
     private long load(long lane, Class<?> arrayClass, int size) {
-        return mapping.guarded().load(position(lane, arrayClass, size), size);
+        return mapping.guarded().load(index(lane, arrayClass, size), size);
     }
 
     private void store(long lane, Class<?> arrayClass, int size, long bits) {
         requireWritable();
-        mapping.guarded().store(position(lane, arrayClass, size), size, bits);
+        mapping.guarded().store(index(lane, arrayClass, size), size, bits);
     }
 
-    private int position(long lane, Class<?> arrayClass, int size) {
+    private int index(long lane, Class<?> arrayClass, int size) {
         // As ints, the JIT compiler can check a whole loop's range at once.
         if (arrayClass != holds || lane != (int) lane || (int) lane < 0 || (int) lane >= bytes / size) {
             throw refusal(lane, arrayClass);
         }
-        return offset + (int) lane * size;
+        return offset / size + (int) lane;
     }
 
     /** Apart, so that what is left of an access is small enough to be inlined. */

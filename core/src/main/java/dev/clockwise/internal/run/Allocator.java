@@ -11,6 +11,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.HostPointer;
 import dev.clockwise.internal.driver.MemoryCalls;
+import dev.clockwise.internal.transfer.Copy;
 import dev.clockwise.internal.transfer.Gains;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
@@ -123,7 +124,7 @@ public final class Allocator {
             Memory memory = Memory.of(engine, handle, description);
             return prepared(memory, () -> {
                 Mapping mapping = Mapping.open(ownQueue("uploads"), memory, Block.linear(1, 0, bytes), true, true);
-                new RepeatedData(new byte[1], bytes).copyTo(0, mapping.bytes());
+                engine.transfers.copy(new Copy(new RepeatedData(new byte[1], bytes), 1, true), mapping.bytes(), 0);
                 return mapping;
             });
         });

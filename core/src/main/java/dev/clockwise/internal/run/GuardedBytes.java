@@ -1,10 +1,8 @@
 package dev.clockwise.internal.run;
 
-import dev.clockwise.internal.data.HostData;
-import dev.clockwise.internal.util.Words;
+import dev.clockwise.internal.transfer.Copy;
 import java.lang.invoke.SwitchPoint;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.Arrays;
 import org.jspecify.annotations.Nullable;
 
@@ -20,6 +18,7 @@ public final class GuardedBytes {
 
     private final Resource resource;
     private final ByteBuffer bytes;
+    private final NumberViews numbers;
     private final Visits visits = new Visits();
     // Written with the context's lock held. A stale value does not let any thread in.
     private @Nullable Thread opener = OPENERS_CLOSE.hasBeenInvalidated() ? null : Thread.currentThread();
@@ -27,23 +26,22 @@ public final class GuardedBytes {
     GuardedBytes(Resource resource, ByteBuffer bytes) {
         this.resource = resource;
         this.bytes = bytes;
+        this.numbers = NumberViews.of(bytes);
     }
 
     /** Checks again, so that a thread which has passed the check has this class on its stack. */
     private static final class Unannounced {
         private Unannounced() {}
 
-        static long load(GuardedBytes memory, int position, int size) {
-            return memory.trustsCaller()
-                    ? Words.get(memory.bytes, position, size)
-                    : memory.loadAnnounced(position, size);
+        static long load(GuardedBytes memory, int index, int size) {
+            return memory.trustsCaller() ? memory.numbers.get(index, size) : memory.loadAnnounced(index, size);
         }
 
-        static void store(GuardedBytes memory, int position, int size, long bits) {
+        static void store(GuardedBytes memory, int index, int size, long bits) {
             if (memory.trustsCaller()) {
-                Words.put(memory.bytes, position, size, bits);
+                memory.numbers.put(index, size, bits);
             } else {
-                memory.storeAnnounced(position, size, bits);
+                memory.storeAnnounced(index, size, bits);
             }
         }
     }
@@ -52,48 +50,44 @@ public final class GuardedBytes {
         return opener == Thread.currentThread() && !OPENERS_CLOSE.hasBeenInvalidated();
     }
 
-    public long load(int position, int size) {
-        return trustsCaller() ? Unannounced.load(this, position, size) : loadAnnounced(position, size);
+    /** Returns one of the numbers of {@code size} bytes that the memory is taken to hold. */
+    public long load(int index, int size) {
+        return trustsCaller() ? Unannounced.load(this, index, size) : loadAnnounced(index, size);
     }
 
-    public void store(int position, int size, long bits) {
+    public void store(int index, int size, long bits) {
         if (trustsCaller()) {
-            Unannounced.store(this, position, size, bits);
+            Unannounced.store(this, index, size, bits);
         } else {
-            storeAnnounced(position, size, bits);
+            storeAnnounced(index, size, bits);
         }
     }
 
-    private long loadAnnounced(int position, int size) {
+    private long loadAnnounced(int index, int size) {
         Visits.Regular visit = visits.enter();
         try {
             resource.requireOpen();
-            return Words.get(bytes, position, size);
+            return numbers.get(index, size);
         } finally {
             visits.leave(visit);
         }
     }
 
-    private void storeAnnounced(int position, int size, long bits) {
+    private void storeAnnounced(int index, int size, long bits) {
         Visits.Regular visit = visits.enter();
         try {
             resource.requireOpen();
-            Words.put(bytes, position, size, bits);
+            numbers.put(index, size, bits);
         } finally {
             visits.leave(visit);
         }
     }
 
-    public void copy(int position, HostData host, boolean stores) {
+    public void copy(int position, Copy copy) {
         visits.enterLocked();
         try {
             resource.requireOpen();
-            ByteBuffer chunk = bytes.slice(position, (int) host.bytes()).order(ByteOrder.nativeOrder());
-            if (stores) {
-                host.copyTo(0, chunk);
-            } else {
-                host.copyFrom(0, chunk);
-            }
+            resource.engine.transfers.copy(copy, bytes, position);
         } finally {
             visits.leave(null);
         }

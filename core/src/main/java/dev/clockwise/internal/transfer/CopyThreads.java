@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 final class CopyThreads {
     private static final int CORES = Runtime.getRuntime().availableProcessors();
     /** More than this only queue up for the memory bus. */
-    private static final int PER_TRANSFER = Math.max(1, Math.min(12, CORES - 1));
+    static final int PER_TRANSFER = Math.max(1, Math.min(12, CORES - 1));
 
     private static final int IN_ALL = Math.max(1, Math.min(14, CORES - 1));
 

@@ -12,7 +12,14 @@ public final class Gains {
     /** From here on, several threads make up for waking the driver twice. */
     private static final long IN_PLACE_BYTES = 10 << 20;
 
+    /** From here on, other threads wake in time to help with a copy. */
+    private static final long SHARED_COPY_BYTES = 4 << 20;
+
     private Gains() {}
+
+    static boolean bySharingCopy(long bytes) {
+        return bytes >= SHARED_COPY_BYTES;
+    }
 
     /** Returns whether so much data is better written to a buffer than given to the driver with the request for one. */
     public static boolean byWritingLater(DeviceSpec device, long bytes) {

@@ -3,7 +3,6 @@ package dev.clockwise.internal.transfer;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.trace.Timing;
 import java.nio.ByteBuffer;
-import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** One large transfer to or from memory that is the host's own: it is mapped, which moves nothing, and several threads copy it. */
@@ -28,23 +27,12 @@ final class InPlace {
             ByteBuffer mapped = map.map(transfer.memory(), chunk.block(), !transfer.toDevice(), transfer.toDevice());
             try {
                 all = Route.span(all, route.end(map));
-                copy(transfer, chunk, mapped, threads);
+                RingCopier.copyWhole(transfer.copy(), chunk, mapped, threads);
             } finally {
                 all = Route.span(all, unmap(route, transfer, mapped));
             }
         }
         return all;
-    }
-
-    private static void copy(Transfer transfer, Chunk chunk, ByteBuffer mapped, CopyThreads threads) {
-        RingCopier copier = new RingCopier(transfer, List.of(chunk), mapped);
-        try {
-            copier.open(1);
-            threads.offer(copier, mapped.capacity());
-            copier.complete(0);
-        } finally {
-            copier.stop();
-        }
     }
 
     private static @Nullable Timing unmap(Route route, Transfer transfer, ByteBuffer mapped) {

@@ -42,7 +42,7 @@ final class Pipeline {
                 SMALLEST_CHUNK_BYTES,
                 Math.min(slotOffset(ring.bytes(), 1), transfer.block().bytes() / CHUNKS_WANTED));
         this.chunks = Chunk.split(transfer.block(), chunkBytes);
-        this.copier = new RingCopier(transfer, chunks, ring.bytes());
+        this.copier = new RingCopier(transfer.copy(), chunks, ring.bytes());
     }
 
     static boolean isOneChunk(long bytes) {

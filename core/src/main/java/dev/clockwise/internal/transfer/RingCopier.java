@@ -13,13 +13,17 @@ import org.jspecify.annotations.Nullable;
 final class RingCopier implements Runnable {
     private static final int PIECES_WANTED = 16;
     private static final int SMALLEST_PIECE_BYTES = 64 << 10;
-    private static final int LARGEST_PIECE_BYTES = 256 << 10;
+    private static final int USUAL_PIECE_BYTES = 256 << 10;
+    /** Newer JVMs copy a piece of this size past the cache, which spares reading what is about to be overwritten. */
+    private static final int LARGEST_PIECE_BYTES = 4 << 20;
+
+    private static final int PIECES_PER_THREAD = 4;
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
     private static final long SPIN_NANOS = 300_000;
 
     private static final long NAP_NANOS = 50_000;
 
-    private final Transfer transfer;
+    private final Copy copy;
     private final List<Chunk> chunks;
     private final ByteBuffer ring;
     private final int pieceBytes;
@@ -31,17 +35,34 @@ final class RingCopier implements Runnable {
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
 
-    RingCopier(Transfer transfer, List<Chunk> chunks, ByteBuffer ring) {
-        this.transfer = transfer;
+    RingCopier(Copy copy, List<Chunk> chunks, ByteBuffer ring) {
+        this.copy = copy;
         this.chunks = chunks;
         this.ring = ring;
-        int element = transfer.block().elementBytes();
+        int element = copy.elementBytes();
         // No chunk is larger than the first.
         int chunkBytes = (int) chunks.get(0).block().bytes();
-        int wanted = Math.max(SMALLEST_PIECE_BYTES, Math.min(LARGEST_PIECE_BYTES, chunkBytes / PIECES_WANTED));
-        this.pieceBytes = Math.max(1, wanted / element) * element;
-        this.piecesPerChunk = (chunkBytes + pieceBytes - 1) / pieceBytes;
+        this.pieceBytes = Math.max(1, pieceBytesFor(chunkBytes) / element) * element;
+        this.piecesPerChunk = (chunkBytes - 1) / pieceBytes + 1;
         this.copied = new AtomicIntegerArray(chunks.size());
+    }
+
+    /** Copies one chunk that has all of {@code memory} to itself. */
+    static void copyWhole(Copy copy, Chunk chunk, ByteBuffer memory, CopyThreads threads) {
+        RingCopier copier = new RingCopier(copy, List.of(chunk), memory);
+        try {
+            copier.open(1);
+            threads.offer(copier, memory.capacity());
+            copier.complete(0);
+        } finally {
+            copier.stop();
+        }
+    }
+
+    private static int pieceBytesFor(int chunkBytes) {
+        int usual = Math.max(SMALLEST_PIECE_BYTES, Math.min(USUAL_PIECE_BYTES, chunkBytes / PIECES_WANTED));
+        int fairShare = chunkBytes / (PIECES_PER_THREAD * (CopyThreads.PER_TRANSFER + 1));
+        return Math.max(usual, Math.min(LARGEST_PIECE_BYTES, fairShare));
     }
 
     /** Lets the first {@code count} chunks be copied. */
@@ -93,7 +114,7 @@ final class RingCopier implements Runnable {
         copying.incrementAndGet();
         try {
             if (bytes > 0 && !stopped) {
-                transfer.copy(chunk.hostOffset() + offset, ring, Pipeline.slotOffset(ring, index) + offset, bytes);
+                copy.part(chunk.hostOffset() + offset, ring, Pipeline.slotOffset(ring, index) + offset, bytes);
             }
             copied.incrementAndGet(index);
         } catch (RuntimeException | Error e) {

@@ -79,6 +79,17 @@ public final class Transfers {
         }
     }
 
+    /** Copies all of the host data to or from memory that the host can reach, from a position on. */
+    public void copy(Copy copy, ByteBuffer memory, int position) {
+        int bytes = (int) copy.host().bytes();
+        if (Gains.bySharingCopy(bytes)) {
+            Block whole = Block.linear(copy.elementBytes(), 0, bytes / copy.elementBytes());
+            RingCopier.copyWhole(copy, new Chunk(0, whole), memory.slice(position, bytes), threads);
+        } else {
+            copy.part(0, memory, position, bytes);
+        }
+    }
+
     private static @Nullable Timing plain(Route route, Transfer transfer) {
         Timing all = null;
         for (Chunk chunk : Chunk.split(transfer.block(), PLAIN_CHUNK_BYTES)) {
@@ -91,7 +102,7 @@ public final class Transfers {
     private static @Nullable Timing staged(Route route, Transfer transfer, Staging.Area area) {
         long bytes = transfer.block().bytes();
         if (transfer.toDevice()) {
-            transfer.copy(0, area.bytes(), 0, bytes);
+            transfer.copy().part(0, area.bytes(), 0, bytes);
         }
         if (transfer.toDevice() && bytes <= TINY_BYTES && route.mayFinish()) {
             // Half a microsecond less than a blocking write, on NVIDIA's driver.
@@ -108,7 +119,7 @@ public final class Transfers {
         }
         Timing timing = move(route, transfer, transfer.block(), area.pointer());
         if (!transfer.toDevice()) {
-            transfer.copy(0, area.bytes(), 0, bytes);
+            transfer.copy().part(0, area.bytes(), 0, bytes);
         }
         return timing;
     }
