@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 /** A struct's field that Java holds as an array: a vector, or an array of scalars, vectors or structs. */
 record ArrayField(Layout element, int count) {
     /** A lone 3-vector is three numbers, while an array of them keeps its stride, as a buffer does. */
-    private int length() {
+    int length() {
         return count == 1 && element instanceof VectorLayout vector ? vector.lanes() : count * element.slots();
     }
 
@@ -25,27 +25,13 @@ record ArrayField(Layout element, int count) {
     }
 
     Object read(ByteBuffer memory, int at) {
-        int length = length();
-        Object array = Array.newInstance(element.arrayClass().componentType(), length);
-        if (array instanceof float[] floats) {
-            // The usual vector is too short for a bulk copy to pay for its views.
-            for (int i = 0; i < length; i++) {
-                floats[i] = memory.getFloat(at + i * Float.BYTES);
-            }
-        } else {
-            host(array).copyFrom(0, window(memory, at));
-        }
+        Object array = Array.newInstance(element.arrayClass().componentType(), length());
+        host(array).copyFrom(0, window(memory, at));
         return array;
     }
 
     void write(ByteBuffer memory, int at, Object array) {
-        if (array instanceof float[] floats) {
-            for (int i = 0; i < floats.length; i++) {
-                memory.putFloat(at + i * Float.BYTES, floats[i]);
-            }
-        } else {
-            host(array).copyTo(0, window(memory, at));
-        }
+        host(array).copyTo(0, window(memory, at));
     }
 
     private HostData host(Object array) {

@@ -14,13 +14,7 @@ final class RecordData implements HostData {
 
     /** Finds a bad record before any is sent, so that a refused write changes nothing. */
     void check() {
-        for (int i = 0; i < records.length; i++) {
-            try {
-                layout.codec().check(records[i]);
-            } catch (IllegalArgumentException e) {
-                throw new IllegalArgumentException("Cannot write element " + i + ": " + e.getMessage(), e);
-            }
-        }
+        layout.loops().check(records);
     }
 
     @Override
@@ -35,17 +29,11 @@ final class RecordData implements HostData {
 
     @Override
     public void copyTo(long offset, ByteBuffer chunk) {
-        int index = (int) (offset / layout.bytes());
-        for (int at = 0; at < chunk.capacity(); at += layout.bytes()) {
-            layout.codec().write(chunk, at, records[index++]);
-        }
+        layout.loops().write(chunk, records, (int) (offset / layout.bytes()));
     }
 
     @Override
     public void copyFrom(long offset, ByteBuffer chunk) {
-        int index = (int) (offset / layout.bytes());
-        for (int at = 0; at < chunk.capacity(); at += layout.bytes()) {
-            records[index++] = layout.codec().read(chunk, at);
-        }
+        layout.loops().read(chunk, records, (int) (offset / layout.bytes()));
     }
 }

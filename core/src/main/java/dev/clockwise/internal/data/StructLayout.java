@@ -20,6 +20,7 @@ public final class StructLayout implements Layout {
     private final int bytes;
     private final int alignment;
     private final StructCodec codec;
+    private final RecordLoops loops;
 
     /**
      * A component of the record.
@@ -47,7 +48,8 @@ public final class StructLayout implements Layout {
         }
         this.alignment = widest;
         this.bytes = (int) roundUp(end, widest);
-        this.codec = new StructCodec(recordClass, fields);
+        this.codec = StructHandles.codecOf(recordClass, fields, bytes);
+        this.loops = RecordLoops.of(codec);
     }
 
     private static long roundUp(long value, int multiple) {
@@ -88,6 +90,10 @@ public final class StructLayout implements Layout {
     /** Returns where each field starts, by name. */
     public Map<String, Integer> offsets() {
         return offsets;
+    }
+
+    RecordLoops loops() {
+        return loops;
     }
 
     StructCodec codec() {
