@@ -11,6 +11,9 @@ import dev.clockwise.error.ClException;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.jocl.CL;
 import org.jocl.Pointer;
@@ -24,6 +27,7 @@ import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.Parameter;
 import org.junit.jupiter.params.ParameterizedClass;
+import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 
 @ParameterizedClass
@@ -156,6 +160,38 @@ class JoclTest extends DeviceTest {
         CL.clSetUserEventStatus(gate, CL.CL_COMPLETE);
         CL.clReleaseEvent(gate);
         assertThat(queue.read(values)).containsExactly(count);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100_000, 3 << 20})
+    void aTransferBehindARawUserEventHoldsUpNeitherCollectionNorAnotherQueue(int length) throws InterruptedException {
+        assumeTrue(cl.device().spec.outOfOrderQueues(), "the device has no out-of-order queues");
+        List<Buffer<int[]>> halves = cl.buffer(counting(6 << 20)).split(2);
+        Queue shared = cl.newOutOfOrderQueue(cl.device());
+        cl_event gate = CL.clCreateUserEvent(Jocl.handle(cl), null);
+        CL.clEnqueueBarrierWithWaitList(Jocl.handle(shared), 1, new cl_event[] {gate}, null);
+        CompletableFuture<Void> uploaded = CompletableFuture.runAsync(
+                () -> shared.submit(halves.get(0).range(0, length).upload(new int[length]))
+                        .await(),
+                task -> new Thread(task).start());
+        // A thread that allocates nothing, since a stalled collector would stop any other from ending the test.
+        AtomicBoolean mayOpen = new AtomicBoolean();
+        Thread opener = new Thread(() -> {
+            for (int i = 0; i < 1000 && !mayOpen.get(); i++) {
+                LockSupport.parkNanos(10_000_000);
+            }
+            mayOpen.set(true);
+            CL.clSetUserEventStatus(gate, CL.CL_COMPLETE);
+        });
+        opener.start();
+        Thread.sleep(100);
+        System.gc();
+        assertThat(queue.read(halves.get(1))[0]).isEqualTo(3 << 20);
+        assertThat(mayOpen.getAndSet(true)).as("the opener ran out of patience").isFalse();
+        opener.join();
+        CL.clReleaseEvent(gate);
+        uploaded.join();
+        assertThat(queue.read(halves.get(0).range(7, 1))).containsExactly(0);
     }
 
     @Test

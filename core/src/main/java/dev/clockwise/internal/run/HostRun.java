@@ -27,7 +27,9 @@ final class HostRun {
         }
         NativeQueue queue = lane.queue;
         long ahead = queue.issued();
-        boolean deviceIdle = queue.isIdle() && queue.device.busyQueues().get() == 0;
+        boolean mayHideWork = lane.isShared() && !lane.waitsForAll(operation);
+        boolean deviceIdle =
+                !mayHideWork && queue.isIdle() && queue.device.busyQueues().get() == 0;
         boolean timed = ticket.isTimed();
         ticket.issueStart = ticket.clock();
         Timing timing = retrying(
@@ -40,7 +42,8 @@ final class HostRun {
                         deviceIdle,
                         lane.endsInOrder(),
                         timed,
-                        lane.isShared()));
+                        lane.isShared(),
+                        mayHideWork));
         ticket.issueEnd = ticket.clock();
 
         if (queuesBehind) {

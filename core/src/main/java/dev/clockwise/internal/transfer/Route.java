@@ -15,6 +15,7 @@ import org.jspecify.annotations.Nullable;
  * @param inOrder whether the queue can hold nothing that comes after the transfer
  * @param timed whether the caller wants timestamps
  * @param mayHideFailure whether the application enqueues here too, so that a call may succeed behind a failed command
+ * @param mayHideWork whether such commands of the application's may still be ahead
  */
 public record Route(
         Driver driver,
@@ -23,7 +24,8 @@ public record Route(
         boolean deviceIdle,
         boolean inOrder,
         boolean timed,
-        boolean mayHideFailure) {
+        boolean mayHideFailure,
+        boolean mayHideWork) {
 
     /** Returns whether finishing the queue tells all that is wanted of the transfer, and waits for nothing more. */
     boolean mayFinish() {
