@@ -220,6 +220,19 @@ class EventTest extends DeviceTest {
     }
 
     @Test
+    void aFutureCompletesByItselfAfterAWaitForItHasGivenUp() {
+        Launch launch = add(1, cl.buffer(Type.INT, 1));
+        for (int i = 0; i < 2000; i++) {
+            CompletableFuture<Event> future = queue.submit(launch).future();
+            long micros = i % 100;
+            Throwable thrown = catchThrowable(() -> future.get(micros, TimeUnit.MICROSECONDS));
+            assertThat(thrown == null || thrown instanceof TimeoutException).isTrue();
+            // Waiting for another future does not poll.
+            assertThat(CompletableFuture.allOf(future)).succeedsWithin(Duration.ofSeconds(30));
+        }
+    }
+
+    @Test
     void aFutureWithAContinuationDoesNotTimeOutEarly() {
         CompletableFuture<Event> future = cl.userEvent().future();
         assertThat(future.thenRun(() -> {})).isNotDone();

@@ -11,6 +11,7 @@ import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.QueueInfo;
 import java.time.Duration;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.Function;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -30,6 +31,8 @@ public final class Lane extends Resource {
     final Loans loans;
     /** How many of its unfinished tickets have a future. */
     int watched;
+    /** How many threads poll it while they wait for one of those futures. */
+    final AtomicInteger joiners = new AtomicInteger();
 
     private final QueueInfo info;
     private final boolean keepsTimestamps;

@@ -191,7 +191,7 @@ public final class Ticket {
     /** Returns a future of the application's own, whose continuations hold up no other. */
     public <T> CompletableFuture<T> future(T value) {
         TicketFuture<T> future = new TicketFuture<>(this, value);
-        whenDone(false, future::settle);
+        whenDone(new Waiter.Watcher(false, future::settle, future::isAttended));
         return future;
     }
 
@@ -208,16 +208,16 @@ public final class Ticket {
         }
         CompletableFuture<Ticket> made = new CompletableFuture<>();
         relay = made;
-        whenDone(true, () -> made.complete(this));
+        whenDone(new Waiter.Watcher(true, () -> made.complete(this), () -> false));
         return made;
     }
 
-    private void whenDone(boolean isRelay, Runnable completion) {
+    private void whenDone(Waiter.Watcher watcher) {
         engine.runLocked(() -> {
             if (done) {
-                completion.run();
+                watcher.completion().run();
             } else {
-                engine.waiter.watch(this, isRelay, completion);
+                engine.waiter.watch(this, watcher);
             }
         });
     }

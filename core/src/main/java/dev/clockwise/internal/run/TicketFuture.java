@@ -5,11 +5,13 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
+import java.util.concurrent.atomic.AtomicInteger;
 
 /** A ticket's future. A thread that waits for it first looks for itself, which spares a short command the way through two others. */
 final class TicketFuture<T> extends CompletableFuture<T> {
     private final Ticket ticket;
     private final T value;
+    private final AtomicInteger joiners = new AtomicInteger();
 
     TicketFuture(Ticket ticket, T value) {
         this.ticket = ticket;
@@ -47,15 +49,34 @@ final class TicketFuture<T> extends CompletableFuture<T> {
         return super.get(nanos - (System.nanoTime() - start), TimeUnit.NANOSECONDS);
     }
 
+    /** Returns whether a thread is polling, which will then look at the ticket once more. */
+    boolean isAttended() {
+        return joiners.get() > 0;
+    }
+
     private void pollFor(long nanos) {
+        Lane lane = ticket.lane;
+        if (lane == null || !mayPoll()) {
+            return;
+        }
         long start = System.nanoTime();
-        // Continuations belong on the context's pool.
-        while (!isDone() && getNumberOfDependents() == 0 && System.nanoTime() - start < nanos) {
-            if (ticket.poll()) {
-                settle();
-            } else {
+        joiners.incrementAndGet();
+        lane.joiners.incrementAndGet();
+        try {
+            while (mayPoll() && System.nanoTime() - start < nanos && !ticket.poll()) {
                 Polling.giveWay();
             }
+        } finally {
+            lane.joiners.decrementAndGet();
+            joiners.decrementAndGet();
+            if (ticket.isDone()) {
+                settle();
+            }
         }
+    }
+
+    /** Continuations belong on the context's pool. */
+    private boolean mayPoll() {
+        return !isDone() && getNumberOfDependents() == 0;
     }
 }

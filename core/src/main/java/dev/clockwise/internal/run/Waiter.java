@@ -8,6 +8,7 @@ import java.util.concurrent.ExecutorService;
 import java.util.concurrent.ForkJoinPool;
 import java.util.concurrent.locks.Condition;
 import java.util.concurrent.locks.LockSupport;
+import java.util.function.BooleanSupplier;
 
 /** Completes futures. One thread polls the queues that have any; continuations run on others, where they may block. */
 final class Waiter {
@@ -18,16 +19,16 @@ final class Waiter {
     private boolean hasThread;
     private long waitingSince;
 
-    private record Watcher(boolean isRelay, Runnable completion) {}
+    /** What to run off the lock once a ticket is done, unless a thread attends to it at that moment. */
+    record Watcher(boolean isRelay, Runnable completion, BooleanSupplier isAttended) {}
 
     Waiter(Engine engine) {
         this.engine = engine;
         this.work = engine.newCondition();
     }
 
-    /** Has {@code completion} run off the lock once the ticket is done. */
-    void watch(Ticket ticket, boolean isRelay, Runnable completion) {
-        watchers.computeIfAbsent(ticket, key -> new ArrayList<>(1)).add(new Watcher(isRelay, completion));
+    void watch(Ticket ticket, Watcher watcher) {
+        watchers.computeIfAbsent(ticket, key -> new ArrayList<>(1)).add(watcher);
         Lane lane = ticket.lane;
         if (lane == null) {
             return;
@@ -55,8 +56,11 @@ final class Waiter {
             ticket.lane.watched -= waiting.size();
         }
         waitingSince = System.nanoTime();
-        waiting.forEach(watcher ->
-                pools.computeIfAbsent(watcher.isRelay, Waiter::newPool).execute(watcher.completion));
+        for (Watcher watcher : waiting) {
+            if (!watcher.isAttended.getAsBoolean()) {
+                pools.computeIfAbsent(watcher.isRelay, Waiter::newPool).execute(watcher.completion);
+            }
+        }
     }
 
     /** A fork-join pool adds threads for continuations that wait on other futures. */
@@ -80,13 +84,16 @@ final class Waiter {
                 return;
             }
             long start = System.nanoTime();
-            engine.lanes.stream().filter(Waiter::needsPolling).forEach(Lane::poll);
+            engine.lanes.stream()
+                    .filter(lane -> needsPolling(lane) && lane.joiners.get() == 0)
+                    .forEach(Lane::poll);
             long now = System.nanoTime();
             // Never more than a small share of the time with the lock, however many events there are to ask about.
             long pause = Math.max(Polling.pauseAfter(now - waitingSince), Math.min(4 * (now - start), 10_000_000));
-            // Beside a stream of commands, frequent polls would only keep its thread from the lock.
+            // Beside a stream of commands or a thread that polls for itself, frequent polls would only keep that from
+            // the lock.
             boolean eager = now - waitingSince < Polling.EAGER_NANOS
-                    && engine.lanes.stream().noneMatch(lane -> lane.queue.isStreaming());
+                    && engine.lanes.stream().noneMatch(lane -> lane.queue.isStreaming() || lane.joiners.get() > 0);
             engine.unlock();
             if (eager) {
                 Polling.giveWay();
