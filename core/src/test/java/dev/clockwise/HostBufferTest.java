@@ -1,6 +1,7 @@
 package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
@@ -13,6 +14,7 @@ import dev.clockwise.trace.DeviceType;
 import dev.clockwise.trace.ResourceKind;
 import java.lang.management.ManagementFactory;
 import java.time.Duration;
+import java.util.Arrays;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
@@ -158,6 +160,62 @@ class HostBufferTest extends DeviceTest {
         assertThat(shorts.toArray()).containsExactly(0, shorts.getShort(1)).contains(-300);
         assertThat(longs.toArray()).containsExactly(0, longs.getLong(1)).contains(Long.MIN_VALUE);
         assertThat(doubles.toArray()).containsExactly(0, doubles.getDouble(1)).contains(Math.PI);
+    }
+
+    @Test
+    void aRangeCountsLanesFromItsOwnStart() {
+        HostBuffer<short[]> whole = cl.pinned(Type.SHORT2, 3);
+        HostBuffer<short[]> middle = whole.range(1, 1);
+        middle.setShort(1, (short) 7);
+        whole.setShort(2, (short) 5);
+        assertThat(whole.toArray()).containsExactly(0, 0, 5, 7, 0, 0);
+        assertThat(middle.getShort(0)).isEqualTo((short) 5);
+        assertThatIllegalArgumentException().isThrownBy(() -> middle.getShort(2));
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {1_048_576, 1_500_001, 36_000_003})
+    void aLargeCopyFillsExactlyItsPart(int length) {
+        int[] values = counting(length);
+        HostBuffer<int[]> pinned = cl.pinned(Type.INT, length + 6L).put(3, values);
+        assertThat(Arrays.mismatch(pinned.get(3, new int[length]), values)).isEqualTo(-1);
+        assertThat(pinned.get(0, new int[5])).containsExactly(0, 0, 0, 0, 1);
+        assertThat(pinned.get(length + 2L, new int[4])).containsExactly(length - 1, 0, 0, 0);
+    }
+
+    @Test
+    void aRecordThatRefusesItsNumbersEndsALargeCopyWithItsOwnException() {
+        record Positive(int a, int b, int c) {
+            Positive {
+                if (a <= 0) {
+                    throw new ArithmeticException("not positive");
+                }
+            }
+        }
+        Positive[] values = new Positive[500_000];
+        Arrays.setAll(values, i -> new Positive(i + 1, i, -i));
+        HostBuffer<Positive[]> pinned =
+                cl.pinned(Type.struct(Positive.class), values.length + 1L).put(0, values);
+        assertThatExceptionOfType(ArithmeticException.class).isThrownBy(pinned::toArray);
+        assertThat(Arrays.mismatch(pinned.get(0, new Positive[values.length]), values))
+                .isEqualTo(-1);
+    }
+
+    @Test
+    void closingTheContextUnderALargeCopyWaitsForItsThreads() throws InterruptedException {
+        HostBuffer<int[]> pinned = cl.pinned(Type.INT, 8 << 20);
+        int[] values = counting(8 << 20);
+        CountDownLatch started = new CountDownLatch(1);
+        CompletableFuture<Throwable> ended = CompletableFuture.supplyAsync(() -> catchThrowable(() -> {
+            while (true) {
+                pinned.put(0, values);
+                started.countDown();
+            }
+        }));
+        started.await();
+        cl.close();
+        assertThat(ended.join()).isInstanceOf(IllegalStateException.class).hasMessageContaining("closed");
+        assertThat(clockwiseThreads()).isEmpty();
     }
 
     @Test

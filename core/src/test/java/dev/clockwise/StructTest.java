@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.util.Arrays;
 import java.util.List;
 import org.junit.jupiter.api.Test;
 
@@ -76,6 +77,33 @@ class StructTest extends DeviceTest {
                 .withMessageContaining("element 1: Body.position must have length 3 but has 2");
         assertThatIllegalArgumentException().isThrownBy(() -> queue.write(bodies, new Body[] {good, null}));
         assertThat(queue.read(bodies)[0].id).isEqualTo((short) 1);
+    }
+
+    @Test
+    void arraysOnEitherSideOfBeingShortArriveInPlace() {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Rows(@Length(16) int[] shorter, @Length(17) int[] longer) {}
+        int[] numbers = counting(66);
+        Type<Rows[]> type = Type.struct(Rows.class);
+        Rows[] rows = queue.read(cl.buffer(numbers).as(type));
+        assertThat(rows[1].shorter).isEqualTo(Arrays.copyOfRange(numbers, 33, 49));
+        assertThat(rows[1].longer).isEqualTo(Arrays.copyOfRange(numbers, 49, 66));
+        assertThat(queue.read(cl.buffer(rows).as(Type.INT))).isEqualTo(numbers);
+    }
+
+    @Test
+    void nestedRecordsOfTheWidestVectorsGoThereAndBack() {
+        @SuppressWarnings("ArrayRecordComponent")
+        record Matrix(
+                @Lanes(16) double[] a,
+                @Lanes(16) double[] b,
+                @Lanes(16) double[] c,
+                @Lanes(16) double[] d) {}
+        record Pair(Matrix left, Matrix right) {}
+        int[] numbers = counting(256 * 2000);
+        Pair[] pairs = queue.read(cl.buffer(numbers).as(Type.struct(Pair.class)));
+        assertThat(Arrays.mismatch(queue.read(cl.buffer(pairs).as(Type.INT)), numbers))
+                .isEqualTo(-1);
     }
 
     @Test

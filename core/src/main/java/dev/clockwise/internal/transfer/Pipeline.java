@@ -79,13 +79,15 @@ final class Pipeline {
     }
 
     private void write() {
+        int ended = 0;
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
+            // While other threads finish this chunk, the rest can be given the slots that have come free.
+            while (!inFlight.isEmpty() && (inFlight.size() == IN_FLIGHT || !copier.help(chunk))) {
+                awaitOldest();
+                copier.open(++ended + SLOTS);
+            }
             copier.complete(chunk);
             enqueue(chunk);
-            if (inFlight.size() == IN_FLIGHT) {
-                awaitOldest();
-                copier.open(chunk + 1 - inFlight.size() + SLOTS);
-            }
         }
         while (!inFlight.isEmpty()) {
             awaitOldest();
@@ -93,16 +95,22 @@ final class Pipeline {
     }
 
     private void read() {
-        int enqueued = 0;
+        int ended = 0;
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
-            for (; enqueued < chunks.size() && inFlight.size() < IN_FLIGHT; enqueued++) {
-                if (enqueued >= SLOTS) {
-                    copier.complete(enqueued - SLOTS);
-                }
-                enqueue(enqueued);
+            int occupant = chunk - SLOTS;
+            // While other threads empty this slot, the rest can be given the chunks that have arrived.
+            while (!inFlight.isEmpty() && (inFlight.size() == IN_FLIGHT || (occupant >= 0 && !copier.help(occupant)))) {
+                awaitOldest();
+                copier.open(++ended);
             }
+            if (occupant >= 0) {
+                copier.complete(occupant);
+            }
+            enqueue(chunk);
+        }
+        while (!inFlight.isEmpty()) {
             awaitOldest();
-            copier.open(chunk + 1);
+            copier.open(++ended);
         }
         for (int chunk = Math.max(0, chunks.size() - SLOTS); chunk < chunks.size(); chunk++) {
             copier.complete(chunk);

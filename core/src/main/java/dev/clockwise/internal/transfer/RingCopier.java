@@ -14,9 +14,14 @@ final class RingCopier implements Runnable {
     private static final int PIECES_WANTED = 16;
     private static final int SMALLEST_PIECE_BYTES = 64 << 10;
     private static final int USUAL_PIECE_BYTES = 256 << 10;
-    /** Newer JVMs copy a piece of this size past the cache, which spares reading what is about to be overwritten. */
-    private static final int LARGEST_PIECE_BYTES = 4 << 20;
+    /**
+     * From Java 22 on, a copy over 2.5 MiB goes past the cache where the processor has AVX-512. That doubles a thread's speed, since it
+     * no longer reads what it is about to overwrite.
+     */
+    private static final int STREAMED_PIECE_BYTES = 2600 << 10;
 
+    private static final boolean JVM_STREAMS = Runtime.version().feature() >= 22;
+    /** With fewer streamed pieces, threads would idle for too much of a transfer's start and end. */
     private static final int PIECES_PER_THREAD = 4;
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
     private static final long SPIN_NANOS = 300_000;
@@ -42,7 +47,7 @@ final class RingCopier implements Runnable {
         int element = copy.elementBytes();
         // No chunk is larger than the first.
         int chunkBytes = (int) chunks.get(0).block().bytes();
-        this.pieceBytes = Math.max(1, pieceBytesFor(chunkBytes) / element) * element;
+        this.pieceBytes = ((pieceBytesFor(chunkBytes, copy.host().bytes()) - 1) / element + 1) * element;
         this.piecesPerChunk = (chunkBytes - 1) / pieceBytes + 1;
         this.copied = new AtomicIntegerArray(chunks.size());
     }
@@ -59,10 +64,14 @@ final class RingCopier implements Runnable {
         }
     }
 
-    private static int pieceBytesFor(int chunkBytes) {
-        int usual = Math.max(SMALLEST_PIECE_BYTES, Math.min(USUAL_PIECE_BYTES, chunkBytes / PIECES_WANTED));
-        int fairShare = chunkBytes / (PIECES_PER_THREAD * (CopyThreads.PER_TRANSFER + 1));
-        return Math.max(usual, Math.min(LARGEST_PIECE_BYTES, fairShare));
+    private static int pieceBytesFor(int chunkBytes, long allBytes) {
+        long threads = CopyThreads.PER_TRANSFER + 1L;
+        if (JVM_STREAMS
+                && chunkBytes >= STREAMED_PIECE_BYTES
+                && allBytes >= PIECES_PER_THREAD * threads * STREAMED_PIECE_BYTES) {
+            return (chunkBytes - 1) / (chunkBytes / STREAMED_PIECE_BYTES) + 1;
+        }
+        return Math.max(SMALLEST_PIECE_BYTES, Math.min(USUAL_PIECE_BYTES, chunkBytes / PIECES_WANTED));
     }
 
     /** Lets the first {@code count} chunks be copied. */
@@ -74,6 +83,12 @@ final class RingCopier implements Runnable {
     @Override
     public void run() {
         copyUntil(() -> stopped || nextPiece.get() == chunks.size() * piecesPerChunk, chunks.size());
+    }
+
+    /** Copies what no other thread has taken of an open chunk, and returns whether all of it has been copied. */
+    boolean help(int chunk) {
+        copyUntil(() -> stopped || nextPiece.get() >= (chunk + 1) * piecesPerChunk, chunk + 1);
+        return copied.get(chunk) == piecesPerChunk;
     }
 
     /** Returns once an open chunk has been copied, helping with that one meanwhile. */
