@@ -12,12 +12,16 @@ import java.util.function.BooleanSupplier;
 
 /** Completes futures. One thread polls the queues that have any; continuations run on others, where they may block. */
 final class Waiter {
+    /** A thread that has waited for one future is likely to make another, and is then spared waking the waiter. */
+    private static final long LINGER_NANOS = 200_000;
+
     private final Engine engine;
     private final Condition work;
     private final Map<Ticket, List<Watcher>> watchers = new HashMap<>();
     private final Map<Boolean, ExecutorService> pools = new HashMap<>();
     private boolean hasThread;
     private long waitingSince;
+    private long lingersUntil = System.nanoTime();
 
     /** What to run off the lock once a ticket is done, unless a thread attends to it at that moment. */
     record Watcher(boolean isRelay, Runnable completion, BooleanSupplier isAttended) {}
@@ -57,7 +61,9 @@ final class Waiter {
         }
         waitingSince = System.nanoTime();
         for (Watcher watcher : waiting) {
-            if (!watcher.isAttended.getAsBoolean()) {
+            if (watcher.isAttended.getAsBoolean()) {
+                lingersUntil = waitingSince + LINGER_NANOS;
+            } else {
                 pools.computeIfAbsent(watcher.isRelay, Waiter::newPool).execute(watcher.completion);
             }
         }
@@ -79,7 +85,10 @@ final class Waiter {
     private void run() {
         while (true) {
             engine.awaitUntil(
-                    work, () -> engine.isClosed() || engine.lanes.stream().anyMatch(Waiter::needsPolling));
+                    work,
+                    () -> engine.isClosed()
+                            || isLingering()
+                            || engine.lanes.stream().anyMatch(Waiter::needsPolling));
             if (engine.isClosed()) {
                 return;
             }
@@ -93,6 +102,7 @@ final class Waiter {
             // Beside a stream of commands or a thread that polls for itself, frequent polls would only keep that from
             // the lock.
             boolean eager = now - waitingSince < Polling.EAGER_NANOS
+                    && !isLingering()
                     && engine.lanes.stream().noneMatch(lane -> lane.queue.isStreaming() || lane.joiners.get() > 0);
             engine.unlock();
             if (eager) {
@@ -103,6 +113,10 @@ final class Waiter {
                 engine.lockAtLeisure();
             }
         }
+    }
+
+    private boolean isLingering() {
+        return System.nanoTime() - lingersUntil < 0;
     }
 
     private static boolean needsPolling(Lane lane) {

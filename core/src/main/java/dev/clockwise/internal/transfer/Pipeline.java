@@ -31,6 +31,7 @@ final class Pipeline {
     private final List<Chunk> chunks;
     private final RingCopier copier;
     private final Deque<Handle.Event> inFlight = new ArrayDeque<>();
+    private int ended;
     private @Nullable Timing timing;
 
     Pipeline(Route route, Transfer transfer, Staging.Area ring) {
@@ -42,7 +43,7 @@ final class Pipeline {
                 SMALLEST_CHUNK_BYTES,
                 Math.min(slotOffset(ring.bytes(), 1), transfer.block().bytes() / CHUNKS_WANTED));
         this.chunks = Chunk.split(transfer.block(), chunkBytes);
-        this.copier = new RingCopier(transfer.copy(), chunks, ring.bytes());
+        this.copier = new RingCopier(transfer.copy(), chunks, ring.bytes(), transfer.toDevice());
     }
 
     static boolean isOneChunk(long bytes) {
@@ -62,7 +63,7 @@ final class Pipeline {
     @Nullable
     Timing run(CopyThreads threads) {
         try {
-            copier.open(transfer.toDevice() ? SLOTS : 0);
+            openSlots();
             if (chunks.size() > 1) {
                 threads.offer(copier, transfer.block().bytes());
             }
@@ -79,41 +80,42 @@ final class Pipeline {
     }
 
     private void write() {
-        int ended = 0;
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
-            // While other threads finish this chunk, the rest can be given the slots that have come free.
-            while (!inFlight.isEmpty() && (inFlight.size() == IN_FLIGHT || !copier.help(chunk))) {
-                awaitOldest();
-                copier.open(++ended + SLOTS);
-            }
-            copier.complete(chunk);
+            makeReady(chunk);
             enqueue(chunk);
         }
-        while (!inFlight.isEmpty()) {
-            awaitOldest();
-        }
+        awaitAll();
     }
 
     private void read() {
-        int ended = 0;
         for (int chunk = 0; chunk < chunks.size(); chunk++) {
-            int occupant = chunk - SLOTS;
-            // While other threads empty this slot, the rest can be given the chunks that have arrived.
-            while (!inFlight.isEmpty() && (inFlight.size() == IN_FLIGHT || (occupant >= 0 && !copier.help(occupant)))) {
-                awaitOldest();
-                copier.open(++ended);
-            }
-            if (occupant >= 0) {
-                copier.complete(occupant);
-            }
+            makeReady(chunk - SLOTS);
             enqueue(chunk);
         }
-        while (!inFlight.isEmpty()) {
-            awaitOldest();
-            copier.open(++ended);
-        }
+        awaitAll();
         for (int chunk = Math.max(0, chunks.size() - SLOTS); chunk < chunks.size(); chunk++) {
             copier.complete(chunk);
+        }
+    }
+
+    /** Returns once another chunk may be in flight, and the copy that its slot needs first is done, if there is one. */
+    private void makeReady(int copiedChunk) {
+        if (inFlight.size() == IN_FLIGHT) {
+            awaitOldest();
+        }
+        if (copiedChunk >= 0) {
+            // While other threads end that copy, the rest can be given one more slot, provided the bus still has work
+            // then.
+            while (inFlight.size() > 1 && !copier.help(copiedChunk)) {
+                awaitOldest();
+            }
+            copier.complete(copiedChunk);
+        }
+    }
+
+    private void awaitAll() {
+        while (!inFlight.isEmpty()) {
+            awaitOldest();
         }
     }
 
@@ -136,6 +138,13 @@ final class Pipeline {
             timing = Route.span(timing, route.driver().events().timing(event));
         }
         route.driver().release(inFlight.removeFirst());
+        ended++;
+        openSlots();
+    }
+
+    /** A write's copies run a whole ring ahead of the device, and a read's follow it. */
+    private void openSlots() {
+        copier.open(transfer.toDevice() ? ended + SLOTS : ended);
     }
 
     /** After a failure the ring must not go to another transfer while the driver is still at it. */

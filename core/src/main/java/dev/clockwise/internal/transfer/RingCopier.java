@@ -11,18 +11,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Copies a transfer's chunks between the host data and their slots of a ring, in pieces that any number of threads share. */
 final class RingCopier implements Runnable {
-    private static final int PIECES_WANTED = 16;
-    private static final int SMALLEST_PIECE_BYTES = 64 << 10;
-    private static final int USUAL_PIECE_BYTES = 256 << 10;
-    /**
-     * From Java 22 on, a copy over 2.5 MiB goes past the cache where the processor has AVX-512. That doubles a thread's speed, since it
-     * no longer reads what it is about to overwrite.
-     */
-    private static final int STREAMED_PIECE_BYTES = 2600 << 10;
-
-    private static final boolean JVM_STREAMS = Runtime.version().feature() >= 22;
-    /** With fewer streamed pieces, threads would idle for too much of a transfer's start and end. */
-    private static final int PIECES_PER_THREAD = 4;
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
     private static final long SPIN_NANOS = 300_000;
 
@@ -40,21 +28,23 @@ final class RingCopier implements Runnable {
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
 
-    RingCopier(Copy copy, List<Chunk> chunks, ByteBuffer ring) {
+    RingCopier(Copy copy, List<Chunk> chunks, ByteBuffer ring, boolean feedsDevice) {
         this.copy = copy;
         this.chunks = chunks;
         this.ring = ring;
         int element = copy.elementBytes();
         // No chunk is larger than the first.
         int chunkBytes = (int) chunks.get(0).block().bytes();
-        this.pieceBytes = ((pieceBytesFor(chunkBytes, copy.host().bytes()) - 1) / element + 1) * element;
+        long allBytes = copy.host().bytes();
+        int wanted = feedsDevice ? Pieces.forDevice(chunkBytes, allBytes) : Pieces.forHost(chunkBytes, allBytes);
+        this.pieceBytes = ((wanted - 1) / element + 1) * element;
         this.piecesPerChunk = (chunkBytes - 1) / pieceBytes + 1;
         this.copied = new AtomicIntegerArray(chunks.size());
     }
 
     /** Copies one chunk that has all of {@code memory} to itself. */
     static void copyWhole(Copy copy, Chunk chunk, ByteBuffer memory, CopyThreads threads) {
-        RingCopier copier = new RingCopier(copy, List.of(chunk), memory);
+        RingCopier copier = new RingCopier(copy, List.of(chunk), memory, false);
         try {
             copier.open(1);
             threads.offer(copier, memory.capacity());
@@ -62,16 +52,6 @@ final class RingCopier implements Runnable {
         } finally {
             copier.stop();
         }
-    }
-
-    private static int pieceBytesFor(int chunkBytes, long allBytes) {
-        long threads = CopyThreads.PER_TRANSFER + 1L;
-        if (JVM_STREAMS
-                && chunkBytes >= STREAMED_PIECE_BYTES
-                && allBytes >= PIECES_PER_THREAD * threads * STREAMED_PIECE_BYTES) {
-            return (chunkBytes - 1) / (chunkBytes / STREAMED_PIECE_BYTES) + 1;
-        }
-        return Math.max(SMALLEST_PIECE_BYTES, Math.min(USUAL_PIECE_BYTES, chunkBytes / PIECES_WANTED));
     }
 
     /** Lets the first {@code count} chunks be copied. */
