@@ -8,6 +8,9 @@ import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
+import dev.clockwise.internal.util.Daemons;
+import dev.clockwise.trace.DeviceType;
+import java.nio.IntBuffer;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
@@ -15,6 +18,7 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_command_queue;
@@ -162,36 +166,112 @@ class JoclTest extends DeviceTest {
         assertThat(queue.read(values)).containsExactly(count);
     }
 
-    @ParameterizedTest
-    @ValueSource(ints = {100_000, 3 << 20})
-    void aTransferBehindARawUserEventHoldsUpNeitherCollectionNorAnotherQueue(int length) throws InterruptedException {
-        assumeTrue(cl.device().spec.outOfOrderQueues(), "the device has no out-of-order queues");
-        List<Buffer<int[]>> halves = cl.buffer(counting(6 << 20)).split(2);
-        Queue shared = cl.newOutOfOrderQueue(cl.device());
-        cl_event gate = CL.clCreateUserEvent(Jocl.handle(cl), null);
-        CL.clEnqueueBarrierWithWaitList(Jocl.handle(shared), 1, new cl_event[] {gate}, null);
-        CompletableFuture<Void> uploaded = CompletableFuture.runAsync(
-                () -> shared.submit(halves.get(0).range(0, length).upload(new int[length]))
-                        .await(),
-                task -> new Thread(task).start());
-        // A thread that allocates nothing, since a stalled collector would stop any other from ending the test.
-        AtomicBoolean mayOpen = new AtomicBoolean();
-        Thread opener = new Thread(() -> {
+    /** Holds back all that a queue is given until it is closed, or for ten seconds, which then fails the test. */
+    private final class RawGate implements AutoCloseable {
+        private final cl_event event = CL.clCreateUserEvent(Jocl.handle(cl), null);
+        private final AtomicBoolean mayOpen = new AtomicBoolean();
+        // It allocates nothing, since a stalled collector would stop any other thread from ending the test.
+        private final Thread opener = new Thread(() -> {
             for (int i = 0; i < 1000 && !mayOpen.get(); i++) {
                 LockSupport.parkNanos(10_000_000);
             }
             mayOpen.set(true);
-            CL.clSetUserEventStatus(gate, CL.CL_COMPLETE);
+            CL.clSetUserEventStatus(event, CL.CL_COMPLETE);
         });
-        opener.start();
+
+        RawGate(cl_command_queue... queues) {
+            for (cl_command_queue raw : queues) {
+                CL.clEnqueueBarrierWithWaitList(raw, 1, new cl_event[] {event}, null);
+            }
+            opener.start();
+        }
+
+        @Override
+        public void close() {
+            boolean wasOpen = mayOpen.getAndSet(true);
+            Daemons.join(opener);
+            CL.clReleaseEvent(event);
+            assertThat(wasOpen).as("something waited for the raw user event").isFalse();
+        }
+    }
+
+    private static CompletableFuture<Void> onNewThread(Runnable task) {
+        return CompletableFuture.runAsync(task, body -> new Thread(body).start());
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {100_000, 3 << 20})
+    void transfersBehindARawUserEventHoldUpNeitherCollectionNorAnotherQueue(int length) throws InterruptedException {
+        assumeTrue(cl.device().spec.outOfOrderQueues(), "the device has no out-of-order queues");
+        List<Buffer<int[]>> parts = cl.buffer(counting(18 << 20)).split(6);
+        List<Queue> shared = Stream.generate(() -> cl.newOutOfOrderQueue(cl.device()))
+                .limit(5)
+                .toList();
+        List<CompletableFuture<Void>> uploads;
+        try (RawGate gate = new RawGate(shared.stream().map(Jocl::handle).toArray(cl_command_queue[]::new))) {
+            uploads = IntStream.range(0, shared.size())
+                    .mapToObj(i -> onNewThread(() -> shared.get(i)
+                            .submit(parts.get(i + 1).range(0, length).upload(new int[length]))
+                            .await()))
+                    .toList();
+            Thread.sleep(200);
+            System.gc();
+            assertThat(queue.read(parts.get(0))[7]).isEqualTo(7);
+            // Read-only data in rows has to go through a ring on every device.
+            queue.write(
+                    parts.get(0).region(Box.of(0, 0, 500, 500), 1000),
+                    IntBuffer.allocate(250_000).asReadOnlyBuffer());
+            assertThat(uploads).noneMatch(CompletableFuture::isDone);
+        }
+        uploads.forEach(CompletableFuture::join);
+        assertThat(queue.read(parts.get(5).range(7, 1))).containsExactly(0);
+    }
+
+    @Test
+    void aRawBarrierThatComesWhileAWriteWaitsDoesNotStallCollection() throws InterruptedException {
+        Buffer<int[]> values = cl.buffer(new int[100_000]);
+        Queue shared = cl.newQueue();
+        cl_command_queue raw = Jocl.handle(shared);
+        RawGate first = new RawGate(raw);
+        CompletableFuture<Void> written = onNewThread(() -> shared.write(values, counting(100_000)));
+        Thread.sleep(200);
+        // NVIDIA's driver may keep this call waiting until the other thread's wait has ended.
+        CompletableFuture<RawGate> second = CompletableFuture.supplyAsync(() -> new RawGate(raw));
         Thread.sleep(100);
-        System.gc();
-        assertThat(queue.read(halves.get(1))[0]).isEqualTo(3 << 20);
-        assertThat(mayOpen.getAndSet(true)).as("the opener ran out of patience").isFalse();
-        opener.join();
-        CL.clReleaseEvent(gate);
-        uploaded.join();
-        assertThat(queue.read(halves.get(0).range(7, 1))).containsExactly(0);
+        first.close();
+        try (RawGate gate = second.join()) {
+            Thread.sleep(100);
+            System.gc();
+        }
+        written.join();
+        assertThat(shared.read(values)[99_999]).isEqualTo(99_999);
+    }
+
+    @Test
+    void anUploadOnASharedOutOfOrderQueueWaitsForNoUnrelatedCommand() {
+        assumeTrue(cl.device().type() == DeviceType.CPU, "a GPU's queue may run in order all the same");
+        Queue shared = cl.newOutOfOrderQueue(cl.device());
+        Buffer<int[]> values = cl.buffer(new int[1]);
+        try (RawGate gate = new RawGate()) {
+            CL.clEnqueueMarkerWithWaitList(Jocl.handle(shared), 1, new cl_event[] {gate.event}, null);
+            shared.submit(values.upload(new int[] {7})).await();
+        }
+        assertThat(shared.read(values)).containsExactly(7);
+    }
+
+    @Test
+    void aMappingThatOutlivesItsSharedQueueIsClosedWithoutWaitingForThat() {
+        cl_command_queue raw = CL.clCreateCommandQueue(Jocl.handle(cl), Jocl.handle(cl.device()), 0, null);
+        Buffer<int[]> values = cl.buffer(new int[1]);
+        Queue shared = Jocl.adopt(cl, raw);
+        HostBuffer<int[]> mapped = shared.map(values);
+        shared.close();
+        try (RawGate gate = new RawGate(raw)) {
+            mapped.setInt(0, 7);
+            mapped.close();
+            assertThat(queue.read(values)).containsExactly(7);
+        }
+        assertThat(List.of(CL.clFinish(raw), CL.clReleaseCommandQueue(raw))).containsOnly(0);
     }
 
     @Test

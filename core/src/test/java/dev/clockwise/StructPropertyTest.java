@@ -1,6 +1,7 @@
 package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.io.IOException;
@@ -15,8 +16,10 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.StringJoiner;
+import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import javax.tools.ToolProvider;
+import net.jqwik.api.Example;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 
@@ -47,6 +50,20 @@ class StructPropertyTest {
             for (int s = 0; s < STRUCTS; s++) {
                 check(cl, program.kernel("k" + s), loader.loadClass("S" + s).asSubclass(Record.class), leaves.get(s));
             }
+        }
+    }
+
+    @Example
+    void aRecordMayHave252Components() throws Exception {
+        assumeTrue(ToolProvider.getSystemJavaCompiler() != null, "this runtime has no Java compiler");
+        String longs = IntStream.range(0, 126).mapToObj(i -> "long f" + i).collect(Collectors.joining(", "));
+        try (URLClassLoader loader = compile("record Fits(%1$s) {} record Over(%1$s, byte last) {}".formatted(longs))) {
+            assertThat(Type.struct(loader.loadClass("Fits").asSubclass(Record.class))
+                            .bytes())
+                    .isEqualTo(1008);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> Type.struct(loader.loadClass("Over").asSubclass(Record.class)))
+                    .withMessageContaining("Over is over the limit of 252 components");
         }
     }
 

@@ -7,6 +7,8 @@ import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.Arrays;
 import java.util.List;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
 import org.junit.jupiter.api.Test;
 
 class StructTest extends DeviceTest {
@@ -104,6 +106,24 @@ class StructTest extends DeviceTest {
         Pair[] pairs = queue.read(cl.buffer(numbers).as(Type.struct(Pair.class)));
         assertThat(Arrays.mismatch(queue.read(cl.buffer(pairs).as(Type.INT)), numbers))
                 .isEqualTo(-1);
+    }
+
+    @Test
+    void recordsAreMadeOnTheThreadThatReadsThem() {
+        @SuppressWarnings("UnusedMethod")
+        record Made(int value) {
+            static final Set<Thread> THREADS = ConcurrentHashMap.newKeySet();
+
+            Made {
+                THREADS.add(Thread.currentThread());
+            }
+        }
+        Buffer<Made[]> values = cl.buffer(counting(1_100_000)).as(Type.struct(Made.class));
+        assertThat(queue.read(values)[1_099_999].value).isEqualTo(1_099_999);
+        try (HostBuffer<Made[]> mapped = queue.mapForReading(values)) {
+            assertThat(mapped.toArray()[7].value).isEqualTo(7);
+        }
+        assertThat(Made.THREADS).containsExactly(Thread.currentThread());
     }
 
     @Test

@@ -26,6 +26,11 @@ public sealed interface HostData permits NioData, RecordData, SwappedStructData,
         return false;
     }
 
+    /** Returns whether several threads may run {@link #copyFrom}. */
+    default boolean mayBeFilledByMany() {
+        return true;
+    }
+
     /** Returns the user's object, by which two transfers can be seen to use the same memory. */
     Object owner();
 

@@ -22,6 +22,12 @@ final class RecordData implements HostData {
         return (long) records.length * layout.bytes();
     }
 
+    /** A constructor need not be thread-safe, and on another thread it may wait for a lock or a class that the caller holds. */
+    @Override
+    public boolean mayBeFilledByMany() {
+        return false;
+    }
+
     @Override
     public Object owner() {
         return records;

@@ -23,6 +23,8 @@ final class StructHandles {
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     /** Up to here, an array is too short for a bulk copy to pay for its views. */
     private static final int SHORT_ARRAY_LENGTH = 16;
+    /** A method handle has room for 254 arguments, and a reader adds two to the constructor's. */
+    private static final int MOST_COMPONENTS = 252;
 
     /** The way into and out of memory for one Java type. */
     private record Access(MethodHandle reader, MethodHandle writer) {}
@@ -33,6 +35,7 @@ final class StructHandles {
     private StructHandles() {}
 
     static StructCodec codecOf(Class<?> recordClass, List<StructLayout.Field> fields, int bytes) {
+        requireFewEnough(recordClass, fields);
         try {
             String name = recordClass.getSimpleName();
             MethodHandle checker = MethodHandles.insertArguments(
@@ -60,6 +63,19 @@ final class StructHandles {
         } catch (ReflectiveOperationException | InaccessibleObjectException e) {
             throw new IllegalArgumentException(
                     "Cannot reach " + recordClass.getName() + "; open its package to the module dev.clockwise", e);
+        }
+    }
+
+    private static void requireFewEnough(Class<?> recordClass, List<StructLayout.Field> fields) {
+        int slots = 0;
+        for (StructLayout.Field field : fields) {
+            Class<?> type = field.component().getType();
+            slots += type == long.class || type == double.class ? 2 : 1;
+        }
+        if (slots > MOST_COMPONENTS) {
+            throw new IllegalArgumentException(
+                    recordClass.getSimpleName() + " is over the limit of " + MOST_COMPONENTS
+                            + " components, of which a long or double counts as two. Group some in an array or a nested record.");
         }
     }
 

@@ -9,6 +9,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import org.jspecify.annotations.Nullable;
 
 /** A record laid out as an OpenCL C struct: each field at a multiple of its alignment, the whole padded likewise. */
 public final class StructLayout implements Layout {
@@ -20,7 +21,8 @@ public final class StructLayout implements Layout {
     private final int bytes;
     private final int alignment;
     private final StructCodec codec;
-    private final RecordLoops loops;
+    // Made when first needed, which for most nested records is never. A race makes two, and either serves.
+    private @Nullable RecordLoops loops;
 
     /**
      * A component of the record.
@@ -49,7 +51,6 @@ public final class StructLayout implements Layout {
         this.alignment = widest;
         this.bytes = (int) roundUp(end, widest);
         this.codec = StructHandles.codecOf(recordClass, fields, bytes);
-        this.loops = RecordLoops.of(codec);
     }
 
     private static long roundUp(long value, int multiple) {
@@ -93,7 +94,12 @@ public final class StructLayout implements Layout {
     }
 
     RecordLoops loops() {
-        return loops;
+        RecordLoops known = loops;
+        if (known == null) {
+            known = RecordLoops.of(codec);
+            loops = known;
+        }
+        return known;
     }
 
     StructCodec codec() {

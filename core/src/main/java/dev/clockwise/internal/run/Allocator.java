@@ -35,7 +35,7 @@ public final class Allocator {
 
     private static final int SMALL_BYTES = 64 << 10;
     private static final int MAX_PATTERN_BYTES = 16;
-    private static final HostPointer ZEROS = HostPointer.to(ByteBuffer.allocateDirect(SMALL_BYTES), 0);
+    static final HostPointer ZEROS = HostPointer.to(ByteBuffer.allocateDirect(SMALL_BYTES), 0);
 
     private final Engine engine;
     private final DeviceSpec device;

@@ -25,25 +25,9 @@ final class HostRun {
             lane.fail(ticket, obstacle, false);
             return;
         }
-        NativeQueue queue = lane.queue;
-        long ahead = queue.issued();
-        boolean mayHideWork = lane.isShared() && !lane.waitsForAll(operation);
-        boolean deviceIdle =
-                !mayHideWork && queue.isIdle() && queue.device.busyQueues().get() == 0;
-        boolean timed = ticket.isTimed();
+        long ahead = lane.queue.issued();
         ticket.issueStart = ticket.clock();
-        Timing timing = retrying(
-                lane,
-                operation,
-                new Route(
-                        lane.engine.driver,
-                        queue.handle,
-                        queue.device,
-                        deviceIdle,
-                        lane.endsInOrder(),
-                        timed,
-                        lane.isShared(),
-                        mayHideWork));
+        Timing timing = retrying(lane, operation, ticket.isTimed());
         ticket.issueEnd = ticket.clock();
 
         if (queuesBehind) {
@@ -69,12 +53,26 @@ final class HostRun {
         return lane.issuer.obstacle(order.operation, prerequisites);
     }
 
-    private static @Nullable Timing retrying(Lane lane, Operation.OnHost operation, Route route) {
+    private static @Nullable Timing retrying(Lane lane, Operation.OnHost operation, boolean timed) {
         try {
+            if (lane.isShared() && !lane.waitsForAll(operation)) {
+                lane.engine.unlocked(() -> {
+                    lane.side.awaitBarriers();
+                    return lane;
+                });
+            }
+            NativeQueue queue = lane.queue;
+            Route route = new Route(
+                    lane.engine.driver,
+                    lane.isShared() ? lane.side.handle() : queue.handle,
+                    queue.device,
+                    queue.isIdle() && queue.device.busyQueues().get() == 0,
+                    lane.endsInOrder(),
+                    timed);
             return lane.engine.<@Nullable Timing>unlocked(() -> operation.run(route));
         } catch (ClException e) {
             if (e instanceof OutOfDeviceMemoryException && lane.engine.pool.empty()) {
-                return retrying(lane, operation, route);
+                return retrying(lane, operation, timed);
             }
             throw lane.lateFailure(e);
         }

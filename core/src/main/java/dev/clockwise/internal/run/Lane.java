@@ -29,6 +29,7 @@ public final class Lane extends Resource {
     final Backlog backlog;
     final Setback setback;
     final Loans loans;
+    final SideQueue side;
     /** How many of its unfinished tickets have a future. */
     int watched;
     /** How many threads poll it while they wait for one of those futures. */
@@ -46,6 +47,7 @@ public final class Lane extends Resource {
         this.queue = new NativeQueue(engine.driver, handle, facts.device(), !internal);
         this.setback = new Setback(info);
         this.loans = new Loans(this);
+        this.side = new SideQueue(this);
         this.inFlight = new InFlight(this);
         this.issuer = new Issuer(this);
         this.backlog = new Backlog(this);
@@ -358,7 +360,10 @@ public final class Lane extends Resource {
             finishQuietly();
             settleThrough(queue.issued(), null);
         }
-        queue.release();
+        Failures failures = new Failures();
+        failures.attempt(side::release);
+        failures.attempt(queue::release);
+        failures.throwFirst();
     }
 
     void poll() {

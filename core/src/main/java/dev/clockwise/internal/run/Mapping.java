@@ -86,7 +86,13 @@ public final class Mapping extends Resource {
         guarded.awaitEnd();
         memory.countMapping(-1);
         lane.drop();
-        if (bytes.capacity() > 0) {
+        if (bytes.capacity() == 0) {
+            return;
+        }
+        if (lane.isShared() && lane.isClosed()) {
+            // Freeing the queue would wait for the unmap, with the lock held and behind the application's commands.
+            lane.side.run(new Unmap(memory, bytes));
+        } else {
             lane.issuer.issueNow(new Unmap(memory, bytes), true);
             memory.fences().addAllOf(lane);
         }

@@ -2,6 +2,7 @@ package dev.clockwise.internal.transfer;
 
 import dev.clockwise.internal.util.Daemons;
 import java.util.List;
+import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CopyOnWriteArrayList;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.LinkedBlockingQueue;
@@ -22,7 +23,18 @@ final class CopyThreads {
     private static final int BYTES_PER_THREAD = 256 << 10;
 
     private final List<Thread> started = new CopyOnWriteArrayList<>();
+    private final BlockingQueue<Runnable> offers = new LinkedBlockingQueue<>();
     private @Nullable ExecutorService pool;
+
+    /** Each thread wakes two more, since waking them all would hold up the caller for longer than a chunk takes. */
+    private record Offer(ExecutorService pool, Runnable task, int threads) implements Runnable {
+        @Override
+        public void run() {
+            spread(pool, task, threads / 2);
+            spread(pool, task, (threads - 1) / 2);
+            task.run();
+        }
+    }
 
     /** Offers a task to several threads. One that is busy elsewhere comes late, so the task must be able to end without it. */
     synchronized void offer(Runnable task, long bytes) {
@@ -34,26 +46,20 @@ final class CopyThreads {
             };
             // Only a thread that comes after its transfer has ended can find the pool closed.
             pool = new ThreadPoolExecutor(
-                    IN_ALL,
-                    IN_ALL,
-                    0,
-                    TimeUnit.SECONDS,
-                    new LinkedBlockingQueue<>(),
-                    factory,
-                    new ThreadPoolExecutor.DiscardPolicy());
+                    IN_ALL, IN_ALL, 0, TimeUnit.SECONDS, offers, factory, new ThreadPoolExecutor.DiscardPolicy());
         }
         spread(pool, task, (int) Math.min(PER_TRANSFER, bytes / BYTES_PER_THREAD));
     }
 
-    /** Each thread wakes two more, since waking them all would hold up the caller for longer than a chunk takes. */
     private static void spread(ExecutorService pool, Runnable task, int threads) {
         if (threads > 0) {
-            pool.execute(() -> {
-                spread(pool, task, threads / 2);
-                spread(pool, task, (threads - 1) / 2);
-                task.run();
-            });
+            pool.execute(new Offer(pool, task, threads));
         }
+    }
+
+    /** Takes back what no thread has come for, which would keep the host data alive for as long as all are busy. */
+    void withdraw(Runnable task) {
+        offers.removeIf(offer -> ((Offer) offer).task.equals(task));
     }
 
     synchronized void close() {

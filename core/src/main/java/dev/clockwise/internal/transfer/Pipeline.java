@@ -65,7 +65,7 @@ final class Pipeline {
         try {
             openSlots();
             if (chunks.size() > 1) {
-                threads.offer(copier, transfer.block().bytes());
+                copier.share(threads);
             }
             if (transfer.toDevice()) {
                 write();

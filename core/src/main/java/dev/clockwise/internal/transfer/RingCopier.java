@@ -24,6 +24,7 @@ final class RingCopier implements Runnable {
     private final AtomicInteger nextPiece = new AtomicInteger();
     private final AtomicIntegerArray copied;
     private final AtomicInteger copying = new AtomicInteger();
+    private @Nullable CopyThreads helpers;
     private volatile int openChunks;
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
@@ -47,10 +48,18 @@ final class RingCopier implements Runnable {
         RingCopier copier = new RingCopier(copy, List.of(chunk), memory, false);
         try {
             copier.open(1);
-            threads.offer(copier, memory.capacity());
+            copier.share(threads);
             copier.complete(0);
         } finally {
             copier.stop();
+        }
+    }
+
+    /** Asks other threads to help until {@link #stop}, if the data allows it. */
+    void share(CopyThreads threads) {
+        if (copy.fromHost() || copy.host().mayBeFilledByMany()) {
+            helpers = threads;
+            threads.offer(this, copy.host().bytes());
         }
     }
 
@@ -83,6 +92,9 @@ final class RingCopier implements Runnable {
     /** Returns once no thread will touch the ring or the host data again. */
     void stop() {
         stopped = true;
+        if (helpers != null) {
+            helpers.withdraw(this);
+        }
         copyUntil(() -> copying.get() == 0, 0);
     }
 

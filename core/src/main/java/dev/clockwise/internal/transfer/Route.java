@@ -14,32 +14,23 @@ import org.jspecify.annotations.Nullable;
  * @param deviceIdle whether no command is known to be ahead, on this queue or another of the device
  * @param inOrder whether the queue can hold nothing that comes after the transfer
  * @param timed whether the caller wants timestamps
- * @param mayHideFailure whether the application enqueues here too, so that a call may succeed behind a failed command
- * @param mayHideWork whether such commands of the application's may still be ahead
  */
 public record Route(
-        Driver driver,
-        Handle.Queue queue,
-        DeviceSpec device,
-        boolean deviceIdle,
-        boolean inOrder,
-        boolean timed,
-        boolean mayHideFailure,
-        boolean mayHideWork) {
+        Driver driver, Handle.Queue queue, DeviceSpec device, boolean deviceIdle, boolean inOrder, boolean timed) {
 
     /** Returns whether finishing the queue tells all that is wanted of the transfer, and waits for nothing more. */
     boolean mayFinish() {
-        return inOrder && !timed && !mayHideFailure;
+        return inOrder && !timed;
     }
 
     /** Returns the enqueuer for one blocking call, which {@link #end} must follow. */
     public Enqueuer begin() {
-        return new Enqueuer(driver, queue, List.of(), timed || mayHideFailure);
+        return new Enqueuer(driver, queue, List.of(), timed);
     }
 
     /** Returns the call's timestamps, if they are wanted. */
     public @Nullable Timing end(Enqueuer enqueuer) {
-        return timed || mayHideFailure ? await(enqueuer) : null;
+        return timed ? await(enqueuer) : null;
     }
 
     /** Returns the enqueuer for one call that does not block. */

@@ -62,8 +62,7 @@ public final class Transfers {
         HostData host = transfer.host();
         long bytes = host.bytes();
         boolean mayBePlain = bytes > TINY_BYTES && host.isAddressable() && (host.isDirect() || route.deviceIdle());
-        // A map that waits would keep the buffer's other maps waiting too.
-        if (!route.mayHideWork() && Gains.byMapping(route.device(), transfer, mayBePlain)) {
+        if (Gains.byMapping(route.device(), transfer, mayBePlain)) {
             return InPlace.run(route, transfer, threads);
         }
         Staging pinned = isSmall(bytes) ? pinnedAreas : Pipeline.isShort(bytes) ? shortRings : longRings;

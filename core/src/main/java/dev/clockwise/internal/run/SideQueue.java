@@ -1,0 +1,64 @@
+package dev.clockwise.internal.run;
+
+import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.ContextCalls;
+import dev.clockwise.internal.driver.Driver;
+import dev.clockwise.internal.driver.Enqueuer;
+import dev.clockwise.internal.driver.Handle;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Where a shared queue's transfers and maps run once their turn has come. The application may put a wait for itself on the shared queue at
+ * any moment, and a call behind that would keep an array pinned, a staging area taken or a buffer's maps locked until then.
+ */
+final class SideQueue {
+    private final Lane lane;
+    private final Driver driver;
+    private Handle.@Nullable Queue handle;
+
+    SideQueue(Lane lane) {
+        this.lane = lane;
+        this.driver = lane.engine.driver;
+    }
+
+    synchronized Handle.Queue handle() {
+        if (handle == null) {
+            handle = driver.contexts()
+                    .createQueue(lane.engine.handle, new ContextCalls.QueueFacts(lane.device(), true, true));
+        }
+        return handle;
+    }
+
+    /**
+     * Waits, without the lock, for just what a transfer on the shared queue would wait for. It makes one of a byte, because PoCL's markers
+     * wait for more, and Intel's for less.
+     */
+    void awaitBarriers() {
+        Handle.Memory probe = driver.memory().createBuffer(lane.engine.handle, Allocator.READ_WRITE, 1, null);
+        try {
+            Enqueuer enqueuer = new Enqueuer(driver, lane.queue.handle, List.of(), true);
+            enqueuer.transfer(true, false, probe, Block.linear(1, 0, 1), Allocator.ZEROS);
+            Handle.Event event = enqueuer.takeEvent();
+            try {
+                driver.events().await(event);
+            } finally {
+                driver.release(event);
+            }
+        } finally {
+            driver.release(probe);
+        }
+    }
+
+    /** Carries out a command, and waits for it. */
+    void run(Operation.OnDevice operation) {
+        operation.enqueue(new Enqueuer(driver, handle(), List.of(), false));
+        driver.contexts().finish(handle());
+    }
+
+    synchronized void release() {
+        if (handle != null) {
+            driver.release(handle);
+        }
+    }
+}
