@@ -25,6 +25,12 @@ public final class Bench implements Callable<Integer> {
             description = "How often to go through all libraries, with new contexts (${DEFAULT-VALUE}).")
     int passes = 3;
 
+    @CommandLine.Option(
+            names = "--turns",
+            description =
+                    "How often each library does each piece of work in a pass. Many short turns even out a noisy machine (${DEFAULT-VALUE}).")
+    int turns = 1;
+
     @CommandLine.Option(names = "--millis", description = "The length of a JMH iteration (${DEFAULT-VALUE}).")
     int millis = 200;
 
@@ -50,7 +56,7 @@ public final class Bench implements Callable<Integer> {
         List<Work> chosen = Work.ALL.stream()
                 .filter(work -> Pattern.compile(filter).matcher(work.name()).find())
                 .toList();
-        new Comparisons(chosen, libraries, millis).run(passes);
+        new Comparisons(chosen, libraries, millis).run(passes, turns);
         return 0;
     }
 

@@ -33,7 +33,7 @@ final class Comparisons {
         this.millis = millis;
     }
 
-    void run(int passes) throws RunnerException {
+    void run(int passes, int turns) throws RunnerException {
         Bench.print("Java %s, %d cores", Runtime.version(), Runtime.getRuntime().availableProcessors());
         List<Library> order = new ArrayList<>(libraries);
         for (int pass = 0; pass < passes; pass++) {
@@ -43,10 +43,12 @@ final class Comparisons {
                         (library, workloads) -> Bench.print("%-10s runs on %s", library, workloads.device()));
             }
             for (Work work : works) {
-                Collections.rotate(order, 1);
-                for (Library library : order) {
-                    if (library == Library.CLOCKWISE || work.hasPeers()) {
-                        time(work, library);
+                for (int turn = 0; turn < turns; turn++) {
+                    Collections.rotate(order, 1);
+                    for (Library library : order) {
+                        if (library == Library.CLOCKWISE || work.hasPeers()) {
+                            time(work, library);
+                        }
                     }
                 }
             }
