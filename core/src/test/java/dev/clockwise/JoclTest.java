@@ -235,7 +235,7 @@ class JoclTest extends DeviceTest {
         RawGate first = new RawGate(raw);
         CompletableFuture<Void> written = onNewThread(() -> shared.write(values, counting(100_000)));
         Thread.sleep(200);
-        // NVIDIA's driver may keep this call waiting until the other thread's wait has ended.
+        // On another thread, in case a driver keeps this call waiting until the write's wait has ended.
         CompletableFuture<RawGate> second = CompletableFuture.supplyAsync(() -> new RawGate(raw));
         Thread.sleep(100);
         first.close();

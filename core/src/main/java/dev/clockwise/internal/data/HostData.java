@@ -7,7 +7,7 @@ import java.nio.ByteBuffer;
 
 /**
  * The host's side of a transfer. Offsets are in bytes and fall on element boundaries; a chunk is a whole buffer in
- * native order. Disjoint chunks may be copied from several threads at once.
+ * native order. Disjoint chunks may be copied from several threads at once, apart from what {@link #mayBeFilledByMany} rules out.
  */
 public sealed interface HostData permits NioData, RecordData, SwappedStructData, RepeatedData {
     long bytes();

@@ -5,6 +5,7 @@ import dev.clockwise.internal.driver.ContextCalls;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.transfer.Route;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -37,14 +38,10 @@ final class SideQueue {
     void awaitBarriers() {
         Handle.Memory probe = driver.memory().createBuffer(lane.engine.handle, Allocator.READ_WRITE, 1, null);
         try {
-            Enqueuer enqueuer = new Enqueuer(driver, lane.queue.handle, List.of(), true);
+            Route shared = new Route(driver, lane.queue.handle, lane.device(), false, false, false);
+            Enqueuer enqueuer = shared.beginWithEvent();
             enqueuer.transfer(true, false, probe, Block.linear(1, 0, 1), Allocator.ZEROS);
-            Handle.Event event = enqueuer.takeEvent();
-            try {
-                driver.events().await(event);
-            } finally {
-                driver.release(event);
-            }
+            shared.await(enqueuer);
         } finally {
             driver.release(probe);
         }

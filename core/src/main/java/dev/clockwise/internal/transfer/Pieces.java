@@ -2,7 +2,7 @@ package dev.clockwise.internal.transfer;
 
 /**
  * How much of a chunk one thread copies at a time. Small pieces get a chunk done soonest. But from Java 22 on, and with AVX-512, a copy over
- * 2.5 MiB streams past the cache: that doubles a thread's speed, and spares the device fetching from the cores' caches.
+ * 2.5 MiB streams past the cache: that doubles a thread's speed.
  */
 final class Pieces {
     private static final int WANTED = 16;
@@ -14,7 +14,7 @@ final class Pieces {
     private static final int STREAMED_PER_THREAD = 3;
     /** So many threads keep the bus busy with small pieces. */
     private static final int ENOUGH_THREADS = 8;
-    /** In a longer write those do better, since a streamed piece keeps its slot for longer than the bus takes for the other slots. */
+    /** In a longer write, that many threads do better with small pieces. */
     private static final long LONG_WRITE_BYTES = 128 << 20;
 
     private Pieces() {}

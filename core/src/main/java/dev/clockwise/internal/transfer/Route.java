@@ -34,13 +34,12 @@ public record Route(
     }
 
     /** Returns the enqueuer for one call that does not block. */
-    Enqueuer beginWithEvent() {
+    public Enqueuer beginWithEvent() {
         return new Enqueuer(driver, queue, List.of(), true);
     }
 
     /** Waits for a call that has an event, and returns its timestamps if they are wanted. */
-    @Nullable
-    Timing await(Enqueuer enqueuer) {
+    public @Nullable Timing await(Enqueuer enqueuer) {
         Handle.Event event = enqueuer.takeEvent();
         try {
             // A driver may also return from the call a moment before it marks the event complete.
