@@ -34,6 +34,24 @@ class BufferTest extends DeviceTest {
         return types;
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"in order", "out of order", "shared"})
+    void aWriteHasArrivedForAnyQueueWhenItReturns(String kind) {
+        Queue writer = kind.equals("out of order") ? cl.newOutOfOrderQueue(cl.device()) : cl.newQueue();
+        if (kind.equals("shared")) {
+            assertThat(Jocl.handle(writer)).isNotNull();
+        }
+        for (int length : new int[] {2, 4097, 100_000}) {
+            int[] values = new int[length];
+            Buffer<int[]> buffer = cl.buffer(values);
+            for (int round = 1; round <= 1000; round++) {
+                values[length - 1] = round;
+                writer.write(buffer, values);
+                assertThat(queue.read(buffer.range(length - 1, 1))).containsExactly(round);
+            }
+        }
+    }
+
     @Test
     void threadsMoveLargePartsOfOneBufferAtOnce() {
         int length = 3 << 20;

@@ -125,8 +125,16 @@ public final class Transfers {
     }
 
     private static @Nullable Timing move(Route route, Transfer transfer, Block block, HostPointer pointer) {
-        Enqueuer enqueuer = route.begin();
+        // A blocking write may return as soon as the driver has a copy, and another queue would then see the old data.
+        boolean needsEvent = transfer.toDevice() && !route.mayFinish();
+        Enqueuer enqueuer = needsEvent ? route.beginWithEvent() : route.begin();
         enqueuer.transfer(transfer.toDevice(), true, transfer.memory(), block, pointer);
+        if (needsEvent) {
+            return route.await(enqueuer);
+        }
+        if (transfer.toDevice()) {
+            route.driver().contexts().finish(route.queue());
+        }
         return route.end(enqueuer);
     }
 
