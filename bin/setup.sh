@@ -4,24 +4,43 @@ set -euo pipefail
 
 root=$(cd "$(dirname "${BASH_SOURCE[0]}")/.." && pwd)
 jdk_bin=${JAVA_HOME:+$JAVA_HOME/bin/}
+jdk_package=openjdk-25-jdk-headless
+
+needs() {
+  echo "Please install $1. Then run this again." >&2
+  exit 1
+}
+
+as_root() {
+  if [ "$(id -u)" -eq 0 ]; then "$@"; else sudo "$@"; fi
+}
+
+update_packages() {
+  as_root apt-get update -qq >&2
+}
 
 # Installs Debian packages, after saying which and why. Elsewhere it only says what is needed.
 install_packages() {
-  local what=$1 as_root=()
+  local what=$1
   shift
-  if ! command -v apt-get >/dev/null; then
-    echo "Please install $what, and run this again." >&2
-    exit 1
-  fi
-  [ "$(id -u)" -eq 0 ] || as_root=(sudo)
+  command -v apt-get >/dev/null || needs "$what"
   echo "Installing $what: apt-get install $*" >&2
-  "${as_root[@]}" apt-get update -qq >&2
-  "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
+  update_packages
+  as_root env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "$@" >/dev/null
 }
 
 has_jdk() {
   local version
-  version=$("${jdk_bin}javac" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') && [ "${version:-0}" -ge 17 ]
+  version=$("${jdk_bin}javac" -version 2>&1 | sed -n 's/^javac \([0-9]*\).*/\1/p') && [ "${version:-0}" -ge 25 ]
+}
+
+has_maven() {
+  local version
+  version=$(mvn -B -q -v 2>/dev/null) && printf '3.10\n%s\n' "$version" | sort -C -V
+}
+
+is_packaged() {
+  apt-cache show "$1" >/dev/null 2>&1
 }
 
 has_loader() {
@@ -35,21 +54,18 @@ has_driver() {
 install_missing() {
   local what="" packages=()
   if ! has_jdk; then
-    what+=", a JDK (17 or later)"
-    # Ubuntu 22.04 and older default to an older one.
-    if apt-cache show openjdk-17-jdk-headless >/dev/null 2>&1 || grep -qs 'VERSION_ID="2[02]\.04"' /etc/os-release; then
-      packages+=(openjdk-17-jdk-headless)
-    else
-      packages+=(default-jdk-headless)
+    if [ -z "${JAVA_HOME:-}" ] && command -v apt-get >/dev/null && { is_packaged "$jdk_package" || { update_packages && is_packaged "$jdk_package"; }; }; then
+      install_packages "JDK 25" "$jdk_package"
     fi
+    has_jdk || needs "JDK 25 or later (Temurin's, or conda-forge's openjdk), and point JAVA_HOME at it"
   fi
-  command -v mvn >/dev/null || { what+=", Maven"; packages+=(maven); }
+  # No Debian or Ubuntu release packages this version.
+  has_maven || needs "Maven 3.10 or later (from maven.apache.org), and put it on the PATH"
   if [ "$(uname)" = Linux ]; then
     has_loader || { what+=", an OpenCL loader"; packages+=(ocl-icd-libopencl1); }
     has_driver || { what+=", an OpenCL driver (PoCL)"; packages+=(pocl-opencl-icd); }
   fi
   [ -z "$what" ] || install_packages "${what#, }" "${packages[@]}"
-  has_jdk || { echo "JAVA_HOME or the PATH leads to no JDK 17 or later." >&2; exit 1; }
 }
 
 # Builds a module if any source is newer than its last build, and runs a main class of it.
@@ -65,6 +81,6 @@ launch() {
   fi
   # The JVM takes its output encoding from the locale, and times are printed in µs.
   # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
-  exec "${jdk_bin}java" --enable-native-access=ALL-UNNAMED -Dfile.encoding=UTF-8 -Dstdout.encoding=UTF-8 ${JAVA_OPTS:-} \
+  exec "${jdk_bin}java" --enable-native-access=ALL-UNNAMED -Dstdout.encoding=UTF-8 ${JAVA_OPTS:-} \
     -cp "$root/$module/target/classes:$(<"$classpath")" "$main" "$@"
 }

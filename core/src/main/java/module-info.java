@@ -1,17 +1,16 @@
 /** Runs and times OpenCL kernels. Start at {@link dev.clockwise.Context}. */
-@SuppressWarnings({"module", "requires-automatic", "requires-transitive-automatic"})
+@SuppressWarnings({"requires-automatic", "requires-transitive-automatic"})
 module dev.clockwise {
     requires transitive jocl;
     requires transitive org.jspecify;
     requires com.sun.jna;
     requires java.logging; // for JOCL, which as an automatic module cannot ask
     requires org.slf4j;
+    requires static transitive com.google.errorprone.annotations;
 
     exports dev.clockwise;
     exports dev.clockwise.error;
     exports dev.clockwise.trace;
-    exports dev.clockwise.internal.util to
-            dev.clockwise.profiling;
 
     uses dev.clockwise.trace.ListenerProvider;
 }

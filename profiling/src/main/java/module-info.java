@@ -2,11 +2,11 @@
 @SuppressWarnings("requires-automatic")
 module dev.clockwise.profiling {
     requires transitive dev.clockwise;
-    requires com.fasterxml.jackson.databind;
     requires HdrHistogram;
     requires org.apache.commons.statistics.descriptive;
     requires org.apache.commons.statistics.distribution;
     requires org.slf4j;
+    requires tools.jackson.databind;
     requires static jdk.jfr;
 
     exports dev.clockwise.profiling;

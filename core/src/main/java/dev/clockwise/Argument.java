@@ -1,7 +1,7 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.launch.Value;
-import dev.clockwise.internal.util.CheckReturnValue;
 import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 

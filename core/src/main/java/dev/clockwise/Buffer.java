@@ -1,10 +1,10 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.run.Memory;
 import dev.clockwise.internal.run.MemoryOperation;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.internal.util.Shares;
 import dev.clockwise.trace.Extent;
 import java.util.List;

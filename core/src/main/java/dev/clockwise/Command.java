@@ -1,10 +1,10 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.run.Marker;
 import dev.clockwise.internal.run.Operation;
 import dev.clockwise.internal.run.Order;
 import dev.clockwise.internal.run.Ticket;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.trace.CommandInfo;
 import java.util.Arrays;
 import java.util.List;

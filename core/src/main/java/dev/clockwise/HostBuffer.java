@@ -2,10 +2,10 @@ package dev.clockwise;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.run.Mapping;
 import dev.clockwise.internal.transfer.Copy;
-import dev.clockwise.internal.util.CheckReturnValue;
 
 /**
  * Native memory that the host reads and writes directly: {@linkplain Context#pinned pinned memory} for transfers that

@@ -2,9 +2,9 @@ package dev.clockwise;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.run.Memory;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.trace.Extent;
 import java.util.function.Supplier;
 

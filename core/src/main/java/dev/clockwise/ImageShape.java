@@ -1,8 +1,8 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.MemoryCalls;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.trace.Extent;
 
 /**

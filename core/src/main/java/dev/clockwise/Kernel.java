@@ -1,12 +1,12 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.launch.Call;
 import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.NativeKernel;
 import dev.clockwise.internal.launch.Value;
 import dev.clockwise.internal.program.Param;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.trace.Extent;
 import java.util.List;
 import java.util.Map;

@@ -1,11 +1,11 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.launch.Call;
 import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.LaunchOperation;
 import dev.clockwise.internal.run.Order;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.internal.util.Shares;
 import dev.clockwise.trace.Extent;
 import java.util.List;

@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.data.StructLayout;
 import dev.clockwise.internal.driver.Block;
@@ -10,7 +11,6 @@ import dev.clockwise.internal.run.HostTransfer;
 import dev.clockwise.internal.run.Memory;
 import dev.clockwise.internal.run.MemoryOperation;
 import dev.clockwise.internal.run.Operation;
-import dev.clockwise.internal.util.CheckReturnValue;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 

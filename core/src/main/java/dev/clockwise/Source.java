@@ -1,9 +1,9 @@
 package dev.clockwise;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.program.Defines;
 import dev.clockwise.internal.program.Recipe;
 import dev.clockwise.internal.program.SourceFile;
-import dev.clockwise.internal.util.CheckReturnValue;
 import java.nio.file.Path;
 
 /**

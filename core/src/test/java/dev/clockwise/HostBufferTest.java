@@ -284,9 +284,10 @@ class HostBufferTest extends DeviceTest {
                     .toList();
             busy.await();
             pinned.close();
-            assertThat(writers).allSatisfy(ended -> assertThat(ended.get())
-                    .isInstanceOf(IllegalStateException.class)
-                    .hasMessageContaining("closed"));
+            assertThat(writers)
+                    .allSatisfy(ended -> assertThat(ended.get())
+                            .isInstanceOf(IllegalStateException.class)
+                            .hasMessageContaining("closed"));
         }
     }
 

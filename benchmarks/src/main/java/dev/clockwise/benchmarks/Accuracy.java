@@ -105,8 +105,10 @@ public final class Accuracy implements Callable<Integer> {
 
     private static void againstItself(Context cl, int count) {
         Launch launch = convolution(cl);
-        verdicts("The convolution against itself", count, () -> Benchmark.on(cl.queue())
-                .compare(launch, launch));
+        verdicts(
+                "The convolution against itself",
+                count,
+                () -> Benchmark.on(cl.queue()).compare(launch, launch));
     }
 
     private static void planted(Context cl, int count, double share) {
@@ -118,9 +120,10 @@ public final class Accuracy implements Callable<Integer> {
                 .over(items)
                 .inGroupsOf(64);
         Launch longer = shorter.with("rounds", (int) Math.round(rounds * (1 + share)));
-        verdicts("A kernel against itself with %.0f%% more rounds".formatted(100 * share), count, () -> Benchmark.on(
-                        cl.queue())
-                .compare(longer, shorter));
+        verdicts(
+                "A kernel against itself with %.0f%% more rounds".formatted(100 * share),
+                count,
+                () -> Benchmark.on(cl.queue()).compare(longer, shorter));
     }
 
     private static void verdicts(String title, int count, Supplier<Comparison> trial) {

@@ -167,8 +167,9 @@ final class ClockwiseWorkloads implements Workloads {
                 .toList();
         return new Job(
                 () -> {
-                    IntStream.range(0, Work.FRAMES).forEach(i -> stages.get(i % Frames.QUEUES)
-                            .forEach(queues.get(i % Frames.QUEUES)::enqueue));
+                    IntStream.range(0, Work.FRAMES)
+                            .forEach(
+                                    i -> stages.get(i % Frames.QUEUES).forEach(queues.get(i % Frames.QUEUES)::enqueue));
                     queues.forEach(Queue::flush);
                     queues.forEach(Queue::finish);
                 },

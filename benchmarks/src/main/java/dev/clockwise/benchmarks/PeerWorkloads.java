@@ -377,18 +377,20 @@ final class PeerWorkloads<H> implements Workloads {
     @Override
     public Job futures() {
         ExecutorService waiter = Executors.newSingleThreadExecutor();
-        Job job = counted(Work.WAITS, () -> IntStream.range(0, Work.WAITS)
-                .mapToObj(i -> {
-                    timedLauncher.launch(NONE, i);
-                    return CompletableFuture.runAsync(
-                            () -> {
-                                cl.await(i);
-                                collect(i);
-                            },
-                            waiter);
-                })
-                .toList()
-                .forEach(CompletableFuture::join));
+        Job job = counted(
+                Work.WAITS,
+                () -> IntStream.range(0, Work.WAITS)
+                        .mapToObj(i -> {
+                            timedLauncher.launch(NONE, i);
+                            return CompletableFuture.runAsync(
+                                    () -> {
+                                        cl.await(i);
+                                        collect(i);
+                                    },
+                                    waiter);
+                        })
+                        .toList()
+                        .forEach(CompletableFuture::join));
         return new Job(job.run(), () -> {
             job.checkAndClose().run();
             waiter.shutdown();

@@ -2,9 +2,8 @@ package dev.clockwise.profiling;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.Context;
-import dev.clockwise.internal.util.CheckReturnValue;
-import dev.clockwise.internal.util.Failures;
 import dev.clockwise.profiling.internal.record.Recording;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.Subscription;
@@ -28,10 +27,12 @@ public final class Profiler implements AutoCloseable {
             throw new IllegalArgumentException("A profiler needs at least one context");
         }
         this.recording = new Recording(options.sampled, options.timelineLimit, System.nanoTime());
-        Arrays.stream(observed)
-                .distinct()
-                .forEach(context -> contexts.add(
-                        Failures.orUndo(() -> context.listen(recording), () -> contexts.forEach(Subscription::close))));
+        try {
+            Arrays.stream(observed).distinct().forEach(context -> contexts.add(context.listen(recording)));
+        } catch (RuntimeException | Error e) {
+            contexts.forEach(Subscription::close);
+            throw e;
+        }
     }
 
     /** Starts profiling. Several contexts share one report and one timeline. */

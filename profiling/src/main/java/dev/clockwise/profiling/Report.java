@@ -1,6 +1,6 @@
 package dev.clockwise.profiling;
 
-import dev.clockwise.internal.util.CheckReturnValue;
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.profiling.internal.diagnosis.Diagnosis;
 import dev.clockwise.profiling.internal.export.Document;
 import dev.clockwise.profiling.internal.export.Exporters;

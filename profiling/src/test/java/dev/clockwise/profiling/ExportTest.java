@@ -4,8 +4,6 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
-import com.fasterxml.jackson.databind.JsonNode;
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.clockwise.Buffer;
 import dev.clockwise.Context;
 import dev.clockwise.Launch;
@@ -23,6 +21,8 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.ObjectMapper;
 
 class ExportTest extends Workbench {
     static final String HOSTILE = "=1+1,\"größe\"\n</script><img src=x onerror=\"document.title='owned'\">\u001b[2J";
@@ -135,12 +135,12 @@ class ExportTest extends Workbench {
                 .readTree(written(report(), "r.trace.json").toFile())
                 .get("traceEvents");
         Map<String, List<JsonNode>> byPhase = events.valueStream()
-                .collect(Collectors.groupingBy(event -> event.get("ph").asText()));
+                .collect(Collectors.groupingBy(event -> event.get("ph").asString()));
 
         assertThat(byPhase.get("M"))
-                .map(event -> event.at("/args/name").asText())
+                .map(event -> event.at("/args/name").asString())
                 .contains("host", Thread.currentThread().getName(), "default queue");
-        assertThat(byPhase.get("X")).map(event -> event.get("name").asText()).contains(HOSTILE, "add", "read");
+        assertThat(byPhase.get("X")).map(event -> event.get("name").asString()).contains(HOSTILE, "add", "read");
         assertThat(byPhase.get("s")).hasSize(4).zipSatisfy(byPhase.get("f"), (from, to) -> {
             assertThat(to.get("id")).isEqualTo(from.get("id"));
             assertThat(to.get("pid")).isNotEqualTo(from.get("pid"));

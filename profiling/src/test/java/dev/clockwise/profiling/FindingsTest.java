@@ -129,8 +129,9 @@ class FindingsTest extends Workbench {
         Buffer<int[]> small = cl.buffer(Type.INT, 10);
         Buffer<int[]> large = cl.buffer(new int[200_000]);
         for (Runnable transfer : List.<Runnable>of(
-                () -> queue.read(small), () -> queue.write(large, new int[200_000]), () -> queue.map(small)
-                        .close())) {
+                () -> queue.read(small),
+                () -> queue.write(large, new int[200_000]),
+                () -> queue.map(small).close())) {
             has(
                     Kind.WAIT_IN_TRANSFER,
                     () -> times(2, () -> {
@@ -193,9 +194,11 @@ class FindingsTest extends Workbench {
                 () -> times(20, () -> queue.write(values, data).enqueue(brief).finish()));
         has(
                 Kind.TRANSFER_BOUND,
-                () -> times(20, () -> queue.enqueue(brief)
-                        .enqueue(values.download(pinned))
-                        .finish()));
+                () -> times(
+                        20,
+                        () -> queue.enqueue(brief)
+                                .enqueue(values.download(pinned))
+                                .finish()));
         lacks(Kind.TRANSFER_BOUND, () -> {
             queue.write(values, data);
             times(10, () -> queue.enqueue(work));
@@ -248,8 +251,10 @@ class FindingsTest extends Workbench {
         has(
                 Kind.LOW_PARALLELISM,
                 () -> queue.enqueue(oneGroup).enqueue(oneGroup).finish());
-        has(Kind.LOW_PARALLELISM, () -> IntStream.range(0, 5)
-                .forEach(i -> queue.enqueue(oneItem.named("step " + i)).finish()));
+        has(
+                Kind.LOW_PARALLELISM,
+                () -> IntStream.range(0, 5)
+                        .forEach(i -> queue.enqueue(oneItem.named("step " + i)).finish()));
         lacks(Kind.LOW_PARALLELISM, () -> queue.enqueue(spread).finish());
     }
 
@@ -327,9 +332,11 @@ class FindingsTest extends Workbench {
         });
         lacks(
                 Kind.UNSTABLE_TIMING,
-                () -> times(10, () -> queue.enqueue(quick.named("quick"))
-                        .enqueue(slow.named("slow"))
-                        .finish()));
+                () -> times(
+                        10,
+                        () -> queue.enqueue(quick.named("quick"))
+                                .enqueue(slow.named("slow"))
+                                .finish()));
     }
 
     @Test
@@ -338,15 +345,19 @@ class FindingsTest extends Workbench {
         has(Kind.REPEATED_BUILD, () -> times(30, () -> cl.build(source).close()));
         has(
                 Kind.REPEATED_BUILD,
-                () -> times(3, () -> cl.build(Source.of(KERNELS).define("N", 1).uncached())
-                        .close()));
+                () -> times(
+                        3,
+                        () -> cl.build(Source.of(KERNELS).define("N", 1).uncached())
+                                .close()));
         try (Context other = Context.create();
                 Profiler both = Profiler.attach(cl, other)) {
             Stream.of(cl, other).forEach(context -> context.build(source.uncached()));
             assertThat(both.report().findings()).isEmpty();
         }
-        lacks(Kind.REPEATED_BUILD, () -> IntStream.range(0, 3)
-                .forEach(i -> cl.build(source.define("N", i).uncached()).close()));
+        lacks(
+                Kind.REPEATED_BUILD,
+                () -> IntStream.range(0, 3)
+                        .forEach(i -> cl.build(source.define("N", i).uncached()).close()));
     }
 
     @Test
@@ -356,14 +367,18 @@ class FindingsTest extends Workbench {
         Launch work = lasting(queue, 0.2);
         has(
                 Kind.RESOURCE_GROWTH,
-                () -> times(200, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1)))
-                        .enqueue(work)
-                        .finish()));
+                () -> times(
+                        200,
+                        () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1)))
+                                .enqueue(work)
+                                .finish()));
         has(Kind.RESOURCE_GROWTH, () -> {
             Stream.generate(() -> cl.buffer(Type.INT, 1)).limit(100).toList().forEach(Buffer::close);
-            times(90, () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1000)))
-                    .enqueue(work)
-                    .finish());
+            times(
+                    90,
+                    () -> queue.enqueue(tiny.with("values", cl.buffer(Type.INT, 1000)))
+                            .enqueue(work)
+                            .finish());
         });
         has(
                 Kind.RESOURCE_GROWTH,
@@ -375,10 +390,13 @@ class FindingsTest extends Workbench {
                         queue.enqueue(tiny.with("values", values)).enqueue(work).finish();
                     }
                 }));
-        lacks(Kind.RESOURCE_GROWTH, () -> Stream.generate(() -> cl.buffer(Type.INT, 1))
-                .limit(200)
-                .toList()
-                .forEach(values ->
-                        queue.enqueue(tiny.with("values", values)).enqueue(work).finish()));
+        lacks(
+                Kind.RESOURCE_GROWTH,
+                () -> Stream.generate(() -> cl.buffer(Type.INT, 1))
+                        .limit(200)
+                        .toList()
+                        .forEach(values -> queue.enqueue(tiny.with("values", values))
+                                .enqueue(work)
+                                .finish()));
     }
 }

@@ -84,8 +84,9 @@ class RecordedTimingsTest {
     void noOverlapIsClaimedInsideTheErrorBound(long slack, long least, long most) {
         script.run(KERNEL, queue, 10 * MS, 10 * MS, slack, t -> t);
         script.run(KERNEL, Script.queue(2, 2), 18 * MS, 10 * MS, slack, t -> t);
-        assertThat(script.report(30 * MS).overlaps()).hasSize(2).allSatisfy(overlap -> assertThat(overlap.nanos())
-                .isBetween(least, most));
+        assertThat(script.report(30 * MS).overlaps())
+                .hasSize(2)
+                .allSatisfy(overlap -> assertThat(overlap.nanos()).isBetween(least, most));
     }
 
     @Test

@@ -44,7 +44,7 @@ final class Script {
             recording.commandFinished(new CommandRecord(
                     command,
                     queue,
-                    Thread.currentThread().getId(),
+                    Thread.currentThread().threadId(),
                     ORIGIN + start - slack,
                     ORIGIN + start + slack,
                     ORIGIN + start + length + slack,

@@ -1,8 +1,8 @@
 package dev.clockwise.profiling;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIOException;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.clockwise.profiling.benchmark.Comparison;
 import dev.clockwise.profiling.benchmark.Measurement;
 import dev.clockwise.profiling.benchmark.Ranking;
@@ -10,10 +10,12 @@ import dev.clockwise.profiling.benchmark.Tuning;
 import dev.clockwise.profiling.model.Exportable;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** The files in {@code stored/} were written in format version 1, and every later release must open them whole. */
@@ -25,17 +27,25 @@ class StoredFormatTest {
         try (InputStream stored = getClass().getResourceAsStream("/stored/" + kind + "-1.json")) {
             Files.copy(stored, file);
         }
-        Exportable read =
-                switch (kind) {
-                    case "report" -> Report.read(file);
-                    case "measurement" -> Measurement.read(file);
-                    case "comparison" -> Comparison.read(file);
-                    case "ranking" -> Ranking.read(file);
-                    default -> Tuning.read(file);
-                };
+        Exportable read = switch (kind) {
+            case "report" -> Report.read(file);
+            case "measurement" -> Measurement.read(file);
+            case "comparison" -> Comparison.read(file);
+            case "ranking" -> Ranking.read(file);
+            default -> Tuning.read(file);
+        };
         read.write(folder.resolve("again.json"));
-        ObjectMapper json = new ObjectMapper();
-        assertThat(json.readTree(folder.resolve("again.json").toFile())).isEqualTo(json.readTree(file.toFile()));
+        assertThat(folder.resolve("again.json")).hasSameTextualContentAs(file);
         assertThat(read.toString()).containsPattern("\\d [nµm]?s");
+    }
+
+    @ParameterizedTest
+    @EnumSource(Exportable.Format.class)
+    void aWriterThatFailsGivesItsOwnException(Exportable.Format format) throws Exception {
+        Report report = Report.read(
+                Path.of(getClass().getResource("/stored/report-1.json").toURI()));
+        Writer closed = Writer.nullWriter();
+        closed.close();
+        assertThatIOException().isThrownBy(() -> report.write(closed, format)).withMessage("Stream closed");
     }
 }

@@ -118,8 +118,10 @@ final class BlockingRead extends Sample {
             Launch launch = tracking(track, pyramid, i).over(1);
             Duration reads = hostTime(() -> queue.write(level.beforeImage, queue.read(level.before))
                     .write(level.afterImage, queue.read(level.after)));
-            row(level.size + " x " + level.size, reads, hostTime(() -> queue.enqueue(launch)
-                    .flush()));
+            row(
+                    level.size + " x " + level.size,
+                    reads,
+                    hostTime(() -> queue.enqueue(launch).flush()));
         }
         row("the result", hostTime(() -> scene.check(queue.read(pyramid.get(LEVELS - 1).flow))));
     }

@@ -38,8 +38,10 @@ class DocsTest {
             import dev.clockwise.profiling.model.*;
             import dev.clockwise.trace.*;
             import java.io.IOException;
+            import java.lang.foreign.*;
             import java.nio.FloatBuffer;
-            import java.nio.file.Path;
+            import java.nio.channels.FileChannel;
+            import java.nio.file.*;
             import java.time.Duration;
             import java.util.*;
             import org.jocl.*;
@@ -88,7 +90,7 @@ class DocsTest {
         Matcher whole = CLASS.matcher(snippet);
         String name = whole.find() ? whole.group(1) : "Snippet";
         Path source = Files.writeString(
-                folder.resolve(name + ".java"), name.equals("Snippet") ? SURROUNDINGS.formatted(snippet) : snippet);
+                folder.resolve(name + ".java"), name.equals("Snippet") ? SURROUNDINGS.replace("%s", snippet) : snippet);
         Files.writeString(folder.resolve("saxpy.cl"), SAXPY);
         ByteArrayOutputStream errors = new ByteArrayOutputStream();
         int code = ToolProvider.getSystemJavaCompiler()

@@ -65,12 +65,11 @@ record NioData(java.nio.Buffer view, int laneBytes, boolean nativeOrder, Object 
         if (layout instanceof StructLayout struct) {
             return new SwappedStructData(struct, bytes, buffer);
         }
-        java.nio.Buffer lanes =
-                switch (laneBytes) {
-                    case Short.BYTES -> bytes.asShortBuffer();
-                    case Integer.BYTES -> bytes.asIntBuffer();
-                    default -> bytes.asLongBuffer();
-                };
+        java.nio.Buffer lanes = switch (laneBytes) {
+            case Short.BYTES -> bytes.asShortBuffer();
+            case Integer.BYTES -> bytes.asIntBuffer();
+            default -> bytes.asLongBuffer();
+        };
         return new NioData(lanes, laneBytes, false, buffer);
     }
 

@@ -57,19 +57,18 @@ public final class KernelCalls {
                 ClCall.GET_KERNEL_ARG_INFO,
                 (p, n, v, r) -> CL.clGetKernelArgInfo(kernel.raw, index, p, n, v, r));
         String type = query.text(CL.CL_KERNEL_ARG_TYPE_NAME);
-        Space space =
-                switch (query.intValue(CL.CL_KERNEL_ARG_ACCESS_QUALIFIER)) {
-                    case CL.CL_KERNEL_ARG_ACCESS_READ_ONLY -> Space.READ_IMAGE;
-                    case CL.CL_KERNEL_ARG_ACCESS_WRITE_ONLY -> Space.WRITE_IMAGE;
-                    case CL.CL_KERNEL_ARG_ACCESS_READ_WRITE -> Space.READ_WRITE_IMAGE;
-                    default ->
-                        switch (query.intValue(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
-                            case CL.CL_KERNEL_ARG_ADDRESS_GLOBAL -> Space.GLOBAL;
-                            case CL.CL_KERNEL_ARG_ADDRESS_CONSTANT -> Space.CONSTANT;
-                            case CL.CL_KERNEL_ARG_ADDRESS_LOCAL -> Space.LOCAL;
-                            default -> Space.PRIVATE;
-                        };
+        Space space = switch (query.intValue(CL.CL_KERNEL_ARG_ACCESS_QUALIFIER)) {
+            case CL.CL_KERNEL_ARG_ACCESS_READ_ONLY -> Space.READ_IMAGE;
+            case CL.CL_KERNEL_ARG_ACCESS_WRITE_ONLY -> Space.WRITE_IMAGE;
+            case CL.CL_KERNEL_ARG_ACCESS_READ_WRITE -> Space.READ_WRITE_IMAGE;
+            default ->
+                switch (query.intValue(CL.CL_KERNEL_ARG_ADDRESS_QUALIFIER)) {
+                    case CL.CL_KERNEL_ARG_ADDRESS_GLOBAL -> Space.GLOBAL;
+                    case CL.CL_KERNEL_ARG_ADDRESS_CONSTANT -> Space.CONSTANT;
+                    case CL.CL_KERNEL_ARG_ADDRESS_LOCAL -> Space.LOCAL;
+                    default -> Space.PRIVATE;
                 };
+        };
         return new Declared(query.text(CL.CL_KERNEL_ARG_NAME), type, space);
     }
 

@@ -35,16 +35,15 @@ public record Param(
 
     static Param of(KernelCalls.Declared declared) {
         String type = declared.type();
-        Kind kind =
-                switch (declared.space()) {
-                    case GLOBAL -> Kind.GLOBAL;
-                    case CONSTANT -> Kind.CONSTANT;
-                    case LOCAL -> Kind.LOCAL;
-                    case PRIVATE -> type.equals("sampler_t") ? Kind.SAMPLER : Kind.VALUE;
-                    case READ_IMAGE -> Kind.READ_IMAGE;
-                    case WRITE_IMAGE -> Kind.WRITE_IMAGE;
-                    case READ_WRITE_IMAGE -> Kind.READ_WRITE_IMAGE;
-                };
+        Kind kind = switch (declared.space()) {
+            case GLOBAL -> Kind.GLOBAL;
+            case CONSTANT -> Kind.CONSTANT;
+            case LOCAL -> Kind.LOCAL;
+            case PRIVATE -> type.equals("sampler_t") ? Kind.SAMPLER : Kind.VALUE;
+            case READ_IMAGE -> Kind.READ_IMAGE;
+            case WRITE_IMAGE -> Kind.WRITE_IMAGE;
+            case READ_WRITE_IMAGE -> Kind.READ_WRITE_IMAGE;
+        };
         VectorLayout element = VectorLayout.named(pointee(type));
         return new Param(declared.name(), type, kind, element, element == null ? 0 : element.bytes(), Map.of());
     }

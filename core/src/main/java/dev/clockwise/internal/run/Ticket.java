@@ -371,7 +371,7 @@ public final class Ticket {
         CommandRecord record = new CommandRecord(
                 requireNonNull(order).info(),
                 requireNonNull(lane).info(),
-                thread.getId(),
+                thread.threadId(),
                 issued ? issueStart : now,
                 issued ? issueEnd : now,
                 now,

@@ -38,7 +38,7 @@ final class Visits {
     @Nullable
     Regular enter() {
         Thread current = Thread.currentThread();
-        int slot = (int) current.getId() & (SLOTS - 1);
+        int slot = (int) current.threadId() & (SLOTS - 1);
         Regular regular = regulars[slot];
         if (regular != null && regular.thread == current) {
             Regular.INSIDE.lazySet(regular, 1);

@@ -21,12 +21,11 @@ final class SigactionFilter {
     /** The system calls of a processor, and the value by which seccomp names it. */
     private record Abi(int auditArch, int rtSigaction, long seccomp) {}
 
-    private static final @Nullable Abi ABI =
-            switch (System.getProperty("os.arch")) {
-                case "amd64" -> new Abi(0xC000003E, 13, 317);
-                case "aarch64" -> new Abi(0xC00000B7, 134, 277);
-                default -> null;
-            };
+    private static final @Nullable Abi ABI = switch (System.getProperty("os.arch")) {
+        case "amd64" -> new Abi(0xC000003E, 13, 317);
+        case "aarch64" -> new Abi(0xC00000B7, 134, 277);
+        default -> null;
+    };
 
     private static final int PR_SET_NO_NEW_PRIVS = 38;
     private static final long SET_MODE_FILTER = 1;

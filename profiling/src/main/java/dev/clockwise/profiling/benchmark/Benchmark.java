@@ -2,10 +2,10 @@ package dev.clockwise.profiling.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.Command;
 import dev.clockwise.Queue;
 import dev.clockwise.Region;
-import dev.clockwise.internal.util.CheckReturnValue;
 import dev.clockwise.trace.DeviceType;
 import dev.clockwise.trace.Units;
 import java.time.Duration;

@@ -2,7 +2,6 @@ package dev.clockwise.profiling.benchmark;
 
 import dev.clockwise.Queue;
 import dev.clockwise.Region;
-import dev.clockwise.internal.util.Failures;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.util.ArrayList;
@@ -39,7 +38,16 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
             this.starts = Differences.first(output.type(), original, zeros, 0) == null
                     ? List.of(original)
                     : List.of(original, zeros);
-            this.expected = Failures.orUndo(() -> results(reference), () -> queue.write(output, original));
+            try {
+                this.expected = results(reference);
+            } catch (RuntimeException | Error e) {
+                try {
+                    queue.write(output, original);
+                } catch (RuntimeException suppressed) {
+                    e.addSuppressed(suppressed);
+                }
+                throw e;
+            }
             if (IntStream.range(0, starts.size()).allMatch(i -> Objects.deepEquals(starts.get(i), expected.get(i)))) {
                 close();
                 throw new IllegalArgumentException(

@@ -121,9 +121,10 @@ final class Results {
                         TEXT,
                         entry -> entry.rank() + (sharing.getOrDefault(entry.rank(), 0L) > 1 ? " (tie)" : ""))
                 .column("variant", TEXT, entry -> entry.measurement().name())
-                .column("median", NANOS, entry -> entry.measurement()
-                        .medianNanos()
-                        .value())
+                .column(
+                        "median",
+                        NANOS,
+                        entry -> entry.measurement().medianNanos().value())
                 .column("speed", DECIMAL, entry -> entry.speed().value())
                 .column("low", DECIMAL, entry -> entry.speed().low())
                 .column("high", DECIMAL, entry -> entry.speed().high())

@@ -2,10 +2,10 @@ package dev.clockwise.profiling.benchmark;
 
 import static java.util.Objects.requireNonNull;
 
+import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.Command;
 import dev.clockwise.Kernel;
 import dev.clockwise.Source;
-import dev.clockwise.internal.util.CheckReturnValue;
 import java.util.List;
 import java.util.Map;
 import java.util.function.BiFunction;

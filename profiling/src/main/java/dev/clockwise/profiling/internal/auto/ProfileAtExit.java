@@ -1,7 +1,5 @@
 package dev.clockwise.profiling.internal.auto;
 
-import dev.clockwise.internal.util.Daemons;
-import dev.clockwise.internal.util.Settings;
 import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.internal.record.Recording;
 import dev.clockwise.profiling.model.Exportable;
@@ -39,12 +37,18 @@ public final class ProfileAtExit implements ListenerProvider {
             Path file = Path.of(
                     setting.replace("%p", Long.toString(ProcessHandle.current().pid())));
             requireWritable(file);
-            boolean sampled = Settings.isOn("sampled");
+            boolean sampled = isSampled();
             Recording started = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
-            Runtime.getRuntime().addShutdownHook(Daemons.thread("report", () -> write(started, file)));
+            Runtime.getRuntime().addShutdownHook(new Thread(() -> write(started, file), "clockwise-report"));
             recording = started;
         }
         return recording;
+    }
+
+    private static boolean isSampled() {
+        String property = System.getProperty("clockwise.sampled", "");
+        String setting = property.isBlank() ? System.getenv().getOrDefault("CLOCKWISE_SAMPLED", "") : property;
+        return Boolean.parseBoolean(setting.strip());
     }
 
     /** Fails now, rather than after the run that was to be measured. */

@@ -24,9 +24,10 @@ final class LowParallelism implements Rule {
 
     @Override
     public Stream<Finding> examine(Profile profile) {
-        return profile.devices().stream().flatMap(device -> kernels(profile)
-                .filter(row -> row.device().equals(device.name()))
-                .flatMap(row -> row.shapes().stream().flatMap(shape -> examine(profile, device, row, shape))));
+        return profile.devices().stream()
+                .flatMap(device -> kernels(profile)
+                        .filter(row -> row.device().equals(device.name()))
+                        .flatMap(row -> row.shapes().stream().flatMap(shape -> examine(profile, device, row, shape))));
     }
 
     private static Stream<Finding> examine(

@@ -1,6 +1,5 @@
 package dev.clockwise.profiling.internal.export;
 
-import com.fasterxml.jackson.core.JsonGenerator;
 import dev.clockwise.profiling.model.Timeline;
 import java.io.IOException;
 import java.io.Writer;
@@ -10,6 +9,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import tools.jackson.core.JsonGenerator;
 
 /** Writes a timeline in the Trace Event format: a process for the host and for each device, and an arrow for each command. */
 final class ChromeTrace {
@@ -30,8 +30,8 @@ final class ChromeTrace {
     static void write(Writer out, Timeline timeline) throws IOException {
         try (JsonGenerator json = Json.MAPPER.createGenerator(out)) {
             json.writeStartObject();
-            json.writeStringField("displayTimeUnit", "ns");
-            json.writeArrayFieldStart("traceEvents");
+            json.writeStringProperty("displayTimeUnit", "ns");
+            json.writeArrayPropertyStart("traceEvents");
             new ChromeTrace(json).events(timeline);
             json.writeEndArray();
             json.writeEndObject();
@@ -82,32 +82,32 @@ final class ChromeTrace {
 
     private void label(Track track, String what, String name) throws IOException {
         begin("M", track, what, "__metadata", 0);
-        json.writeObjectFieldStart("args");
-        json.writeStringField("name", name);
+        json.writeObjectPropertyStart("args");
+        json.writeStringProperty("name", name);
         json.writeEndObject();
         json.writeEndObject();
     }
 
     private void slice(Track track, String name, String category, long start, long end) throws IOException {
         begin("X", track, name, category, start);
-        json.writeNumberField("dur", BigDecimal.valueOf(end - start, 3));
+        json.writeNumberProperty("dur", BigDecimal.valueOf(end - start, 3));
         json.writeEndObject();
     }
 
     private void arrow(String phase, int id, Track track, long time) throws IOException {
         begin(phase, track, "enqueue", "enqueue", time);
-        json.writeNumberField("id", id);
-        json.writeStringField("bp", "e");
+        json.writeNumberProperty("id", id);
+        json.writeStringProperty("bp", "e");
         json.writeEndObject();
     }
 
     private void begin(String phase, Track track, String name, String category, long nanos) throws IOException {
         json.writeStartObject();
-        json.writeStringField("ph", phase);
-        json.writeStringField("name", name);
-        json.writeStringField("cat", category);
-        json.writeNumberField("pid", track.process);
-        json.writeNumberField("tid", track.thread);
-        json.writeNumberField("ts", BigDecimal.valueOf(nanos, 3));
+        json.writeStringProperty("ph", phase);
+        json.writeStringProperty("name", name);
+        json.writeStringProperty("cat", category);
+        json.writeNumberProperty("pid", track.process);
+        json.writeNumberProperty("tid", track.thread);
+        json.writeNumberProperty("ts", BigDecimal.valueOf(nanos, 3));
     }
 }

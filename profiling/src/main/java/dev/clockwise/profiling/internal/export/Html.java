@@ -3,9 +3,6 @@ package dev.clockwise.profiling.internal.export;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.Objects.requireNonNull;
 
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.SerializableString;
-import com.fasterxml.jackson.core.io.CharacterEscapes;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Spent;
 import dev.clockwise.profiling.model.ThreadAccount;
@@ -23,6 +20,9 @@ import java.util.function.ToLongFunction;
 import java.util.stream.IntStream;
 import java.util.stream.LongStream;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.SerializableString;
+import tools.jackson.core.io.CharacterEscapes;
 
 /** Writes one page: the document as JSON, and a script that shows it without ever parsing a name as markup. */
 final class Html {
@@ -34,7 +34,7 @@ final class Html {
                 + resource("page.css")
                 + "</style></head>\n<body><main></main><noscript>This page needs JavaScript.</noscript>\n"
                 + "<script type=\"application/json\" id=\"data\">");
-        try (JsonGenerator json = Json.MAPPER.createGenerator(out).setCharacterEscapes(new NoMarkup())) {
+        try (JsonGenerator json = Json.MAPPER.writer().with(new NoMarkup()).createGenerator(out)) {
             json.writePOJO(data(document));
         }
         out.write(

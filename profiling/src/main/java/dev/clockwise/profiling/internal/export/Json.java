@@ -1,46 +1,52 @@
 package dev.clockwise.profiling.internal.export;
 
+import com.fasterxml.jackson.annotation.JsonAutoDetect.Visibility;
 import com.fasterxml.jackson.annotation.JsonSetter;
 import com.fasterxml.jackson.annotation.Nulls;
-import com.fasterxml.jackson.core.JacksonException;
-import com.fasterxml.jackson.core.JsonGenerator;
-import com.fasterxml.jackson.core.JsonParser;
-import com.fasterxml.jackson.core.JsonToken;
-import com.fasterxml.jackson.core.StreamWriteFeature;
-import com.fasterxml.jackson.core.json.JsonWriteFeature;
-import com.fasterxml.jackson.databind.DeserializationFeature;
-import com.fasterxml.jackson.databind.MapperFeature;
-import com.fasterxml.jackson.databind.json.JsonMapper;
 import java.io.IOException;
 import java.io.Writer;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import tools.jackson.core.JacksonException;
+import tools.jackson.core.JsonGenerator;
+import tools.jackson.core.JsonParser;
+import tools.jackson.core.JsonToken;
+import tools.jackson.core.StreamWriteFeature;
+import tools.jackson.core.exc.JacksonIOException;
+import tools.jackson.core.json.JsonWriteFeature;
+import tools.jackson.databind.DeserializationFeature;
+import tools.jackson.databind.MapperFeature;
+import tools.jackson.databind.cfg.EnumFeature;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The stored form: {@code {"format": "clockwise-KIND", "version": 1, "data": ...}}, the data being a record's components. */
 public final class Json {
     /** Raise this, and migrate older data in {@link #read}, whenever a stored record changes. */
     private static final int VERSION = 1;
 
-    static final JsonMapper MAPPER = JsonMapper.builder()
+    // The format has those defaults: components in their own order, and constants by name.
+    static final JsonMapper MAPPER = JsonMapper.builderWithJackson2Defaults()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
-            .disable(MapperFeature.CAN_OVERRIDE_ACCESS_MODIFIERS, MapperFeature.AUTO_DETECT_IS_GETTERS)
+            .disable(MapperFeature.CAN_OVERRIDE_ACCESS_MODIFIERS)
+            .changeDefaultVisibility(visible -> visible.withIsGetterVisibility(Visibility.NONE))
             .enable(JsonWriteFeature.ESCAPE_NON_ASCII)
             .enable(
                     DeserializationFeature.FAIL_ON_MISSING_CREATOR_PROPERTIES,
-                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES,
-                    DeserializationFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
-            .defaultSetterInfo(JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
+                    DeserializationFeature.FAIL_ON_NULL_FOR_PRIMITIVES)
+            .enable(EnumFeature.FAIL_ON_NUMBERS_FOR_ENUMS)
+            .changeDefaultNullHandling(_ -> JsonSetter.Value.construct(Nulls.FAIL, Nulls.FAIL))
             .build();
 
     private Json() {}
 
-    static void write(Writer out, String kind, Record data) throws IOException {
+    static void write(Writer out, String kind, Record data) {
         try (JsonGenerator json = MAPPER.createGenerator(out)) {
             json.writeStartObject();
-            json.writeStringField("format", "clockwise-" + kind);
-            json.writeNumberField("version", VERSION);
-            json.writePOJOField("data", data);
+            json.writeStringProperty("format", "clockwise-" + kind);
+            json.writeNumberProperty("version", VERSION);
+            json.writePOJOProperty("data", data);
             json.writeEndObject();
             json.writeRaw('\n');
         }
@@ -49,7 +55,7 @@ public final class Json {
     public static <T extends Record> T read(Path file, String kind, Class<T> type) throws IOException {
         try {
             // Two passes, because a tool that sorts keys puts the data before the version that says how to read it.
-            String format = field(file, "format", JsonParser::getText);
+            String format = field(file, "format", JsonParser::getString);
             if (!("clockwise-" + kind).equals(format)) {
                 throw new IOException(
                         file + " is not a Clockwise " + kind + (format == null ? "" : " but a " + format));
@@ -67,6 +73,8 @@ public final class Json {
                 throw new IOException(file + " is damaged: it has no data");
             }
             return data;
+        } catch (JacksonIOException e) {
+            throw e.getCause();
         } catch (JacksonException e) {
             String line = e.getLocation() == null
                     ? ""
@@ -76,20 +84,16 @@ public final class Json {
         }
     }
 
-    private interface ValueReader<T> {
-        T read(JsonParser json) throws IOException;
-    }
-
-    private static <T> @Nullable T field(Path file, String name, ValueReader<T> reader) throws IOException {
+    private static <T> @Nullable T field(Path file, String name, Function<JsonParser, T> reader) throws IOException {
         try (JsonParser json = MAPPER.createParser(Files.newInputStream(file))) {
             if (json.nextToken() != JsonToken.START_OBJECT) {
                 return null;
             }
             T value = null;
-            for (String field = json.nextFieldName(); field != null; field = json.nextFieldName()) {
+            for (String field = json.nextName(); field != null; field = json.nextName()) {
                 json.nextToken();
                 if (field.equals(name)) {
-                    value = reader.read(json);
+                    value = reader.apply(json);
                     if (!name.equals("data")) {
                         return value;
                     }

@@ -59,7 +59,7 @@ public final class Recording implements Listener {
         this.origin = origin;
         this.window = new Window(origin, timelineLimit);
         this.rows = new Rows(places, sampled);
-        this.lastThreadId = Thread.currentThread().getId();
+        this.lastThreadId = Thread.currentThread().threadId();
         this.lastThread =
                 new HostThread(threadNames.unique(Thread.currentThread().getName()), true);
         threads.put(lastThreadId, lastThread);
@@ -165,11 +165,11 @@ public final class Recording implements Listener {
     public synchronized void callReturned(CallRecord record) {
         calls.computeIfAbsent(record.call(), call -> new HostTimes())
                 .add(record.end() - record.start(), record.count());
-        if (Thread.currentThread().getId() == lastThreadId) {
+        if (Thread.currentThread().threadId() == lastThreadId) {
             lastThread.called(record);
         } else {
             // Clockwise's own threads make calls too, and get no account.
-            HostThread known = threads.get(Thread.currentThread().getId());
+            HostThread known = threads.get(Thread.currentThread().threadId());
             if (known != null) {
                 known.called(record);
             }
@@ -183,8 +183,8 @@ public final class Recording implements Listener {
 
     private HostThread currentThread() {
         Thread current = Thread.currentThread();
-        if (current.getId() != lastThreadId) {
-            lastThreadId = current.getId();
+        if (current.threadId() != lastThreadId) {
+            lastThreadId = current.threadId();
             boolean own = threads.size() < MAX_THREADS || threads.containsKey(lastThreadId);
             lastThread = threads.computeIfAbsent(
                     own ? lastThreadId : -1,
