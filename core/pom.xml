@@ -27,10 +27,6 @@
       <artifactId>error_prone_annotations</artifactId>
     </dependency>
     <dependency>
-      <groupId>net.java.dev.jna</groupId>
-      <artifactId>jna</artifactId>
-    </dependency>
-    <dependency>
       <groupId>dev.clockwise</groupId>
       <artifactId>clockwise-support</artifactId>
       <scope>test</scope>

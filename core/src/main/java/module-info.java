@@ -3,7 +3,6 @@
 module dev.clockwise {
     requires transitive jocl;
     requires transitive org.jspecify;
-    requires com.sun.jna;
     requires java.logging; // for JOCL, which as an automatic module cannot ask
     requires org.slf4j;
     requires static transitive com.google.errorprone.annotations;

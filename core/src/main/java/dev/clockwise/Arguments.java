@@ -128,7 +128,7 @@ final class Arguments {
     }
 
     private void requireFitsConstantMemory(Buffer<?> buffer) {
-        for (DeviceSpec device : context.engine.devices()) {
+        for (DeviceSpec device : context.nativeContext.devices()) {
             if (buffer.bytes() > device.constantMemoryBytes()) {
                 throw new IllegalArgumentException(
                         device.info().name() + " has only " + Units.bytes(device.constantMemoryBytes())
@@ -208,7 +208,7 @@ final class Arguments {
     }
 
     private Value usable(Region<?> whole) {
-        whole.memory.requireOwner(context.engine);
+        whole.memory.requireOwner(context.nativeContext);
         whole.memory.requireOpen();
         return whole.argument;
     }

@@ -3,8 +3,8 @@ package dev.clockwise;
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.DeviceSpec;
-import dev.clockwise.internal.run.Memory;
-import dev.clockwise.internal.run.MemoryOperation;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.transfer.MemoryOperation;
 import dev.clockwise.internal.util.Shares;
 import dev.clockwise.trace.Extent;
 import java.util.List;
@@ -20,8 +20,8 @@ import java.util.stream.IntStream;
 public final class Buffer<A> extends Region<A> implements AutoCloseable {
     private final Access access;
 
-    Buffer(Memory memory, Type<A> type, long length, Access access) {
-        super(memory, type, Block.linear(type.bytes(), 0, length), null);
+    Buffer(Context context, Allocation memory, Type<A> type, long length, Access access) {
+        super(context, memory, type, Block.linear(type.bytes(), 0, length), null);
         this.access = access;
     }
 
@@ -38,7 +38,7 @@ public final class Buffer<A> extends Region<A> implements AutoCloseable {
     @CheckReturnValue
     public Region<A> range(long offset, long length) {
         requireRange(offset, length, length(), this);
-        return new Region<>(memory, type, Block.linear(type.bytes(), offset, length), null);
+        return new Region<>(context, memory, type, Block.linear(type.bytes(), offset, length), null);
     }
 
     static void requireRange(long offset, long length, long available, Object owner) {
@@ -62,7 +62,7 @@ public final class Buffer<A> extends Region<A> implements AutoCloseable {
                     "Rows of " + rowLength + " and slices of " + rows + " rows must both be at least 1");
         }
         Extent bounds = new Extent(rowLength, rows, length() / rowLength / rows);
-        return new Region<>(memory, type, box.within(bounds, Block.Form.RECTANGLE, type.bytes(), this), null);
+        return new Region<>(context, memory, type, box.within(bounds, Block.Form.RECTANGLE, type.bytes(), this), null);
     }
 
     /**
@@ -81,12 +81,12 @@ public final class Buffer<A> extends Region<A> implements AutoCloseable {
         }
         Supplier<String> description = () -> "slice " + offset + ".." + (offset + length) + " of " + this;
         return new Buffer<>(
-                memory.slice(offset * type.bytes(), length * type.bytes(), description), type, length, access);
+                context, memory.slice(offset * type.bytes(), length * type.bytes(), description), type, length, access);
     }
 
     /** Returns the number of elements that a slice's offset must be a multiple of, for every device of the context. */
     public long sliceAlignment() {
-        int bytes = memory.engine().devices().stream()
+        int bytes = memory.context().devices().stream()
                 .mapToInt(DeviceSpec::alignmentBytes)
                 .max()
                 .orElseThrow();
@@ -113,7 +113,7 @@ public final class Buffer<A> extends Region<A> implements AutoCloseable {
             throw new IllegalArgumentException(
                     "The " + bytes() + " bytes of " + this + " are no whole number of " + other);
         }
-        return new Buffer<>(memory, other, bytes() / other.bytes(), access);
+        return new Buffer<>(context, memory, other, bytes() / other.bytes(), access);
     }
 
     /** Returns a command that moves the buffer to its queue's device now, rather than at its first use there. */

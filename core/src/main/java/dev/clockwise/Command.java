@@ -1,10 +1,10 @@
 package dev.clockwise;
 
 import com.google.errorprone.annotations.CheckReturnValue;
-import dev.clockwise.internal.run.Marker;
-import dev.clockwise.internal.run.Operation;
-import dev.clockwise.internal.run.Order;
-import dev.clockwise.internal.run.Ticket;
+import dev.clockwise.internal.queue.CommandSpec;
+import dev.clockwise.internal.queue.Completion;
+import dev.clockwise.internal.queue.Marker;
+import dev.clockwise.internal.queue.Operation;
 import dev.clockwise.trace.CommandInfo;
 import java.util.Arrays;
 import java.util.List;
@@ -15,14 +15,14 @@ import java.util.List;
  */
 @CheckReturnValue
 public sealed class Command permits Launch {
-    final Order order;
+    final CommandSpec spec;
 
     Command(Operation operation) {
-        this(new Order(operation));
+        this(new CommandSpec(operation));
     }
 
-    Command(Order order) {
-        this.order = order;
+    Command(CommandSpec spec) {
+        this.spec = spec;
     }
 
     /** Returns a command that completes when all before it on its queue have, and all that it is {@link #after}. */
@@ -37,12 +37,12 @@ public sealed class Command permits Launch {
 
     /** Returns the name under which it is profiled: its label, its kernel's name, or a word such as {@code copy}. */
     public final String name() {
-        return order.name();
+        return spec.name();
     }
 
     /** Returns what it does and how much it moves. */
     public final CommandInfo info() {
-        return order.info();
+        return spec.info();
     }
 
     /** Returns this command with a label. */
@@ -55,21 +55,21 @@ public sealed class Command permits Launch {
         return new Command(waitingFor(events));
     }
 
-    final Order labelled(String label) {
+    final CommandSpec labelled(String label) {
         if (label.isBlank()) {
             throw new IllegalArgumentException("The label of " + this + " must not be blank");
         }
-        return order.named(label);
+        return spec.named(label);
     }
 
-    final Order waitingFor(Event... events) {
-        Ticket[] tickets = new Ticket[events.length];
-        Arrays.setAll(tickets, i -> events[i].ticket);
-        return order.after(List.of(tickets));
+    final CommandSpec waitingFor(Event... events) {
+        Completion[] completions = new Completion[events.length];
+        Arrays.setAll(completions, i -> events[i].completion);
+        return spec.after(List.of(completions));
     }
 
     @Override
     public final String toString() {
-        return order.operation().toString();
+        return spec.operation().toString();
     }
 }

@@ -4,23 +4,26 @@ import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.NoDeviceException;
+import dev.clockwise.internal.context.NativeContext;
+import dev.clockwise.internal.context.Owned;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.memory.Allocator;
 import dev.clockwise.internal.program.Draft;
 import dev.clockwise.internal.program.ProgramBuilder;
 import dev.clockwise.internal.program.ProgramCache;
-import dev.clockwise.internal.run.Allocator;
-import dev.clockwise.internal.run.Engine;
-import dev.clockwise.internal.run.Lane;
-import dev.clockwise.internal.run.Memory;
-import dev.clockwise.internal.run.Owned;
-import dev.clockwise.internal.run.Ticket;
+import dev.clockwise.internal.queue.CommandQueue;
+import dev.clockwise.internal.queue.ContextQueues;
+import dev.clockwise.internal.transfer.NewMemory;
+import dev.clockwise.internal.transfer.Transfers;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Subscription;
+import java.lang.foreign.MemorySegment;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -32,23 +35,32 @@ import java.util.concurrent.atomic.AtomicInteger;
  *
  * <p>New memory is ready for any queue, and making it does not wait for work that is already enqueued. An allocation that
  * does not fit throws {@link dev.clockwise.error.OutOfDeviceMemoryException}.
+ *
+ * <p>An {@code Error}, such as a full heap or stack, that strikes while the context is changing its state stops it: pending
+ * commands and later calls throw a {@link ClException}, and closing still releases everything.
  */
 public final class Context implements AutoCloseable {
-    final Engine engine;
-    final ProgramBuilder compiler;
+    final NativeContext nativeContext;
+    final ContextQueues queues;
+    final Transfers transfers;
+    private final ProgramBuilder compiler;
 
-    private final Allocator allocator;
+    private final NewMemory newMemory;
 
     private final Queue defaultQueue;
-    private final AtomicInteger queues = new AtomicInteger();
+    private final AtomicInteger queuesMade = new AtomicInteger();
     private final Map<Sampler, Owned<Handle.Sampler>> samplers = new HashMap<>();
 
-    Context(Engine engine) {
-        this.engine = engine;
-        this.allocator = new Allocator(engine);
-        this.compiler =
-                new ProgramBuilder(engine.driver(), engine.handle(), engine.devices(), ProgramCache.configured());
-        this.defaultQueue = new Queue(this, openLane(engine.devices().get(0), true, "default queue"), true);
+    Context(NativeContext nativeContext) {
+        Allocator allocator = new Allocator(nativeContext);
+        this.nativeContext = nativeContext;
+        this.queues = new ContextQueues(nativeContext, allocator);
+        this.transfers = new Transfers(nativeContext);
+        this.newMemory = new NewMemory(nativeContext, allocator, queues, transfers);
+        this.compiler = new ProgramBuilder(
+                nativeContext.driver(), nativeContext.handle(), nativeContext.devices(), ProgramCache.configured());
+        this.defaultQueue = new Queue(this, openQueue(nativeContext.devices().get(0), true, "default queue"), true);
+        queues.guardExit();
     }
 
     /**
@@ -87,12 +99,12 @@ public final class Context implements AutoCloseable {
 
     /** Returns all its devices. */
     public List<Device> devices() {
-        return engine.devices().stream().map(Device::new).toList();
+        return nativeContext.devices().stream().map(Device::new).toList();
     }
 
     /** Returns the default queue, which is in order and lasts as long as the context. */
     public Queue queue() {
-        engine.requireOpen();
+        nativeContext.requireOpen();
         return defaultQueue;
     }
 
@@ -118,20 +130,17 @@ public final class Context implements AutoCloseable {
         if (!devices().contains(device)) {
             throw new IllegalArgumentException(device + " is not a device of this context, which has " + devices());
         }
-        return new Queue(this, openLane(device.spec, inOrder, nextQueueName()), false);
+        return new Queue(this, openQueue(device.spec, inOrder, nextQueueName()), false);
     }
 
     String nextQueueName() {
-        return "queue " + queues.incrementAndGet();
+        return "queue " + queuesMade.incrementAndGet();
     }
 
-    private Lane openLane(DeviceSpec device, boolean inOrder, String name) {
-        return engine.observers()
-                .timed(
-                        Activity.ALLOCATE,
-                        "queue",
-                        null,
-                        () -> engine.whileOpen(() -> Lane.create(engine, device, inOrder, name, false)));
+    private CommandQueue openQueue(DeviceSpec device, boolean inOrder, String name) {
+        return nativeContext
+                .listeners()
+                .timed(Activity.ALLOCATE, "queue", null, () -> queues.create(device, inOrder, name));
     }
 
     /**
@@ -140,19 +149,18 @@ public final class Context implements AutoCloseable {
      * @throws dev.clockwise.error.BuildException with the compiler's messages
      */
     public Program build(Source source) {
-        long start = engine.observers().clock();
+        long start = nativeContext.listeners().clock();
         Draft draft = new Draft(source.recipe);
-        engine.beginBuild();
         try {
-            return new Program(this, draft.name(), compiler.build(draft));
+            return queues.building(() -> new Program(this, draft.name(), compiler.build(draft)));
         } finally {
-            engine.endBuild();
-            engine.observers()
+            nativeContext
+                    .listeners()
                     .spanOf(
                             Activity.BUILD,
                             draft.name(),
                             start,
-                            start == 0 ? null : draft.identity().contents(engine.salt()));
+                            start == 0 ? null : draft.identity().contents(nativeContext.salt()));
         }
     }
 
@@ -198,8 +206,8 @@ public final class Context implements AutoCloseable {
 
     /** Makes a buffer of zeros that kernels may use only as stated. */
     public <A> Buffer<A> buffer(Type<A> type, long length, Access access) {
-        Memory memory = allocator.zeroed(access.flag, type.bytes(length), Buffer.describing(type, length));
-        return new Buffer<>(memory, type, length, access);
+        Allocation memory = newMemory.zeroed(access.flag, type.bytes(length), Buffer.describing(type, length));
+        return new Buffer<>(this, memory, type, length, access);
     }
 
     /** Makes a buffer with a copy of an array. */
@@ -217,11 +225,22 @@ public final class Context implements AutoCloseable {
         return copyOf(type, values, Access.READ_WRITE);
     }
 
+    /** Makes a buffer with a copy of a segment, whose bytes are as the device sees them. */
+    public <A> Buffer<A> buffer(Type<A> type, MemorySegment values) {
+        return buffer(type, values, Access.READ_WRITE);
+    }
+
+    /** Makes a buffer with a copy of a segment, which kernels may use only as stated. */
+    public <A> Buffer<A> buffer(Type<A> type, MemorySegment values, Access access) {
+        return copyOf(type, values, access);
+    }
+
     private <A> Buffer<A> copyOf(Type<A> type, Object values, Access access) {
         HostData data = HostData.of(type.layout, values, false);
         long length = data.bytes() / type.bytes();
         return new Buffer<>(
-                allocator.copyOf(access.flag, type.bytes(), data, Buffer.describing(type, length)),
+                this,
+                newMemory.copyOf(access.flag, type.bytes(), data, Buffer.describing(type, length)),
                 type,
                 length,
                 access);
@@ -233,17 +252,17 @@ public final class Context implements AutoCloseable {
      */
     public <A> Buffer<A> scratch(Type<A> type, long length) {
         return new Buffer<>(
-                allocator.scratch(type.bytes(length), Buffer.describing(type, length)),
+                this,
+                newMemory.scratch(type.bytes(length), Buffer.describing(type, length)),
                 type,
                 length,
                 Access.READ_WRITE);
     }
 
-    /** Makes zeroed host memory of under 2 GiB that the device can transfer at full speed while kernels run. */
+    /** Makes zeroed host memory that the device can transfer at full speed while kernels run. */
     public <A> HostBuffer<A> pinned(Type<A> type, long length) {
-        long bytes = type.bytes(length);
         return new HostBuffer<>(
-                allocator.pinned(bytes, () -> "pinned " + type + "[" + length + "]"), type, 0, bytes, true);
+                transfers, newMemory.pinned(type.bytes(length), () -> "pinned " + type + "[" + length + "]"), type);
     }
 
     /** Makes an image of zeros. */
@@ -253,28 +272,29 @@ public final class Context implements AutoCloseable {
 
     /** Makes an image of zeros that kernels may use only as stated. */
     public <A> Image<A> image(ImageFormat<A> format, ImageShape shape, Access access) {
-        engine.devices().forEach(shape::requireFits);
-        Memory memory = allocator.image(
+        nativeContext.devices().forEach(shape::requireFits);
+        Allocation memory = newMemory.image(
                 access.flag, format.spec(shape), Image.whole(format, shape), Image.describing(format, shape));
-        return new Image<>(memory, format, shape, access);
+        return new Image<>(this, memory, format, shape, access);
     }
 
     /** Makes an event that the application completes. */
     public UserEvent userEvent() {
-        return new UserEvent(Ticket.userEvent(engine));
+        return new UserEvent(queues.userEvent());
     }
 
     Owned<Handle.Sampler> sampler(Sampler sampler) {
-        return engine.locked(() -> {
-            engine.requireOpen();
+        return nativeContext.atomically(() -> {
+            nativeContext.requireOpen();
             return samplers.computeIfAbsent(
                     sampler,
                     key -> Owned.of(
-                            engine,
-                            engine.driver()
+                            nativeContext,
+                            nativeContext
+                                    .driver()
                                     .memory()
                                     .createSampler(
-                                            engine.handle(),
+                                            nativeContext.handle(),
                                             key.normalized(),
                                             key.addressing().code,
                                             key.filter().code),
@@ -284,17 +304,17 @@ public final class Context implements AutoCloseable {
 
     /** Returns the native handles and bytes that are live, by kind. After {@link #close} there are none. */
     public Resources resources() {
-        return engine.driver().resources();
+        return nativeContext.driver().resources();
     }
 
     /** Describes each object that is still open. With {@code -Dclockwise.debug=true} it also says where each was made. */
     public List<String> openObjects() {
-        return engine.openObjects();
+        return nativeContext.openObjects();
     }
 
     /** Has a listener told of the context's commands and calls. The profiler is one. */
     public Subscription listen(Listener listener) {
-        return engine.observers().subscribe(listener);
+        return nativeContext.listeners().subscribe(listener, nativeContext, queues::collectEnded);
     }
 
     /**
@@ -304,8 +324,8 @@ public final class Context implements AutoCloseable {
      */
     @Override
     public void close() {
-        engine.observers().timed(Activity.RELEASE, "context", null, () -> {
-            engine.close();
+        nativeContext.listeners().timed(Activity.RELEASE, "context", null, () -> {
+            queues.closeContext(transfers::close);
             return this;
         });
     }

@@ -1,18 +1,15 @@
 package dev.clockwise;
 
 import dev.clockwise.error.ClException;
-import dev.clockwise.internal.driver.CompilerLoad;
+import dev.clockwise.internal.context.NativeContext;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
-import dev.clockwise.internal.run.Engine;
-import dev.clockwise.internal.util.Background;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ListenerProvider;
 import java.util.List;
-import java.util.Optional;
 import java.util.ServiceLoader;
 import java.util.Set;
 import java.util.function.Function;
@@ -54,29 +51,24 @@ final class Contexts {
     }
 
     static Context open(List<DeviceSpec> devices, Gate gate, Function<Driver, Handle.Context> nativeContext) {
-        Driver driver = new Driver(devices.get(0).isThreadSafe() ? gate : gate.serialized());
+        Driver driver = new Driver(devices.get(0).quirks().threadSafe() ? gate : gate.serialized());
         Handle.Context handle = nativeContext.apply(driver);
-        Optional<Background<Boolean>> compilerLoad = CompilerLoad.start(handle, devices.get(0));
-        Engine engine = new Engine(driver, handle, devices);
+        NativeContext made = new NativeContext(driver, handle, devices);
+        Context context = Failures.orUndo(() -> new Context(made), () -> made.close(_ -> {}, () -> {}));
         return Failures.orUndo(
                 () -> {
-                    try {
-                        Settings.get("profile").ifPresent(setting -> attachProviders(engine, setting));
-                        return new Context(engine);
-                    } finally {
-                        // Its failure would cost only the time that it was to save.
-                        compilerLoad.ifPresent(Background::await);
-                    }
+                    Settings.get("profile").ifPresent(setting -> attachProviders(context, setting));
+                    return context;
                 },
-                engine::close);
+                context::close);
     }
 
-    private static void attachProviders(Engine engine, String setting) {
+    private static void attachProviders(Context context, String setting) {
         ServiceLoader<ListenerProvider> providers =
                 ServiceLoader.load(ListenerProvider.class, Contexts.class.getClassLoader());
         if (providers.findFirst().isEmpty()) {
             LOG.warn("clockwise.profile is set, but nothing is profiled: add clockwise-profiling to the class path");
         }
-        providers.forEach(provider -> provider.attach(setting, engine.observers()::subscribe));
+        providers.forEach(provider -> provider.attach(setting, context::listen));
     }
 }

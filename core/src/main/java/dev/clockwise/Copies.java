@@ -1,8 +1,8 @@
 package dev.clockwise;
 
 import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.run.MemoryOperation;
-import dev.clockwise.internal.run.Operation;
+import dev.clockwise.internal.queue.Operation;
+import dev.clockwise.internal.transfer.MemoryOperation;
 import dev.clockwise.trace.Extent;
 import java.util.Objects;
 import java.util.stream.IntStream;

@@ -1,7 +1,7 @@
 package dev.clockwise;
 
 import dev.clockwise.error.ClException;
-import dev.clockwise.internal.run.Ticket;
+import dev.clockwise.internal.queue.Completion;
 import dev.clockwise.trace.Timing;
 import java.time.Duration;
 import java.util.concurrent.CompletableFuture;
@@ -14,31 +14,31 @@ import java.util.concurrent.CompletableFuture;
  * {@link ClException}.
  */
 public sealed class Event implements AutoCloseable permits UserEvent {
-    final Ticket ticket;
+    final Completion completion;
 
-    Event(Ticket ticket) {
-        this.ticket = ticket;
+    Event(Completion completion) {
+        this.completion = completion;
     }
 
     /** Returns whether the command has completed or failed, without waiting. */
     public final boolean isDone() {
-        return ticket.poll();
+        return completion.poll();
     }
 
     /** Waits for the command. An interrupt does not end the wait and is kept; see {@link #await(Duration)}. */
     public final Event await() {
-        ticket.await();
+        completion.await();
         return this;
     }
 
     /** Waits for the command, and returns false if the time ran out first. The command goes on either way. */
     public final boolean await(Duration timeout) throws InterruptedException {
-        return ticket.await(timeout);
+        return completion.await(timeout);
     }
 
-    /** Waits as {@link #await()} does, and returns the command's four timestamps. */
+    /** Waits as {@link #await()} does, and returns the command's four timestamps. An event of {@link Queue#submitUntimed} has none. */
     public final Timing timing() {
-        return ticket.timing();
+        return completion.timing();
     }
 
     /**
@@ -46,7 +46,7 @@ public sealed class Event implements AutoCloseable permits UserEvent {
      * on a pool of the context's and may call Clockwise. Cancelling it leaves the command alone.
      */
     public final CompletableFuture<Event> future() {
-        return ticket.future(this);
+        return completion.future(this);
     }
 
     /** Does nothing: it neither waits nor cancels, and {@link #timing()} still works. */
@@ -55,6 +55,6 @@ public sealed class Event implements AutoCloseable permits UserEvent {
 
     @Override
     public final String toString() {
-        return ticket.toString();
+        return completion.toString();
     }
 }

@@ -1,18 +1,16 @@
 package dev.clockwise;
 
-import dev.clockwise.internal.data.Numbers;
-
 /** Converts between floats and the 16 bits in which {@link Type#HALF} buffers hold them. */
 public final class Half {
     private Half() {}
 
     /** Returns the nearest half, ties to even; too large a value gives infinity. */
     public static short fromFloat(float value) {
-        return Numbers.toHalf(value);
+        return Float.floatToFloat16(value);
     }
 
     /** Returns the half's exact value. */
     public static float toFloat(short half) {
-        return Numbers.halfToFloat(half);
+        return Float.float16ToFloat(half);
     }
 }

@@ -1,37 +1,47 @@
 package dev.clockwise;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.data.HostData;
-import dev.clockwise.internal.run.Mapping;
+import dev.clockwise.internal.memory.Mapping;
 import dev.clockwise.internal.transfer.Copy;
+import dev.clockwise.internal.transfer.Transfers;
+import java.lang.foreign.MemorySegment;
 
 /**
  * Native memory that the host reads and writes directly: {@linkplain Context#pinned pinned memory} for transfers that
  * overlap kernels, or a {@linkplain Queue#map mapped buffer}.
  *
- * <p>It hands out no {@code ByteBuffer}, since one that outlived the memory would crash the JVM; every access here is
- * checked. Bulk methods count elements. The methods for one number count lanes, as an array would.
+ * <p>Every access is checked, here and through its {@link #segment}, so none can outlive the memory. Bulk
+ * methods count elements. The methods for one number count lanes, as an array would.
  *
  * @param <A> the Java array that holds its elements
  */
 public final class HostBuffer<A> implements AutoCloseable {
     final Mapping mapping;
-    final int offset;
+    final long offset;
+    private final Transfers transfers;
 
     private final Type<A> type;
     private final Class<?> holds;
-    private final int bytes;
-    private final boolean writable;
+    private final MemorySegment segment;
 
-    HostBuffer(Mapping mapping, Type<A> type, long offset, long bytes, boolean writable) {
+    HostBuffer(Transfers transfers, Mapping mapping, Type<A> type) {
+        this(transfers, mapping, type, mapping.segment());
+    }
+
+    private HostBuffer(Transfers transfers, Mapping mapping, Type<A> type, MemorySegment segment) {
+        this.transfers = transfers;
         this.mapping = mapping;
         this.type = type;
         this.holds = type.layout.arrayClass();
-        this.offset = Math.toIntExact(offset);
-        this.bytes = Math.toIntExact(bytes);
-        this.writable = writable;
+        this.segment = segment;
+        this.offset = segment.address() - mapping.unchecked().address();
     }
 
     /** Returns the type of an element. */
@@ -41,19 +51,25 @@ public final class HostBuffer<A> implements AutoCloseable {
 
     /** Returns the number of elements. */
     public long length() {
-        return bytes / type.bytes();
+        return bytes() / type.bytes();
     }
 
     /** Returns the size of the memory. */
     public long bytes() {
-        return bytes;
+        return segment.byteSize();
+    }
+
+    /** Returns the memory, which is read-only if it was mapped for reading. Once this is closed, each access throws an {@code IllegalStateException}. */
+    public MemorySegment segment() {
+        mapping.requireOpen();
+        return segment;
     }
 
     /** Returns a view of some of the elements. Closing either closes both. */
     @CheckReturnValue
     public HostBuffer<A> range(long start, long length) {
         Buffer.requireRange(start, length, length(), this);
-        return new HostBuffer<>(mapping, type, offset + start * type.bytes(), length * type.bytes(), writable);
+        return new HostBuffer<>(transfers, mapping, type, segment.asSlice(start * type.bytes(), length * type.bytes()));
     }
 
     /** Returns a copy of all elements. */
@@ -72,6 +88,11 @@ public final class HostBuffer<A> implements AutoCloseable {
         copy(start, into, false);
     }
 
+    /** Fills a segment with the elements from {@code start} on. */
+    public void get(long start, MemorySegment into) {
+        copy(start, into, false);
+    }
+
     /** Stores an array's elements from {@code start} on. */
     public HostBuffer<A> put(long start, A source) {
         copy(start, requireNonNull(source), true);
@@ -84,13 +105,24 @@ public final class HostBuffer<A> implements AutoCloseable {
         return this;
     }
 
+    /** Stores a segment's elements from {@code start} on. */
+    public HostBuffer<A> put(long start, MemorySegment source) {
+        copy(start, source, true);
+        return this;
+    }
+
     private void copy(long start, Object data, boolean stores) {
         if (stores) {
             requireWritable();
         }
         HostData host = HostData.of(type.layout, data, !stores);
         Buffer.requireRange(start, host.bytes() / type.bytes(), length(), this);
-        mapping.guarded().copy(offset + (int) start * type.bytes(), new Copy(host, type.bytes(), stores));
+        host.requireAccessible();
+        try {
+            transfers.copy(new Copy(host, type.bytes(), stores), segment().asSlice(start * type.bytes(), host.bytes()));
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of a {@code float} type. */
@@ -154,20 +186,44 @@ public final class HostBuffer<A> implements AutoCloseable {
     }
 
     private long load(long lane, Class<?> arrayClass, int size) {
-        return mapping.guarded().load(index(lane, arrayClass, size), size);
+        requireLane(lane, arrayClass, size);
+        try {
+            return switch (size) {
+                case Byte.BYTES -> segment.getAtIndex(JAVA_BYTE, lane);
+                case Short.BYTES -> segment.getAtIndex(JAVA_SHORT_UNALIGNED, lane);
+                case Integer.BYTES -> segment.getAtIndex(JAVA_INT_UNALIGNED, lane);
+                default -> segment.getAtIndex(JAVA_LONG_UNALIGNED, lane);
+            };
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     private void store(long lane, Class<?> arrayClass, int size, long bits) {
         requireWritable();
-        mapping.guarded().store(index(lane, arrayClass, size), size, bits);
+        requireLane(lane, arrayClass, size);
+        try {
+            switch (size) {
+                case Byte.BYTES -> segment.setAtIndex(JAVA_BYTE, lane, (byte) bits);
+                case Short.BYTES -> segment.setAtIndex(JAVA_SHORT_UNALIGNED, lane, (short) bits);
+                case Integer.BYTES -> segment.setAtIndex(JAVA_INT_UNALIGNED, lane, (int) bits);
+                default -> segment.setAtIndex(JAVA_LONG_UNALIGNED, lane, bits);
+            }
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
-    private int index(long lane, Class<?> arrayClass, int size) {
-        // As ints, the JIT compiler can check a whole loop's range at once.
-        if (arrayClass != holds || lane != (int) lane || (int) lane < 0 || (int) lane >= bytes / size) {
+    /** The segment says only that it is closed, and not what or why. */
+    private IllegalStateException explained(IllegalStateException refusal) {
+        mapping.requireOpen();
+        return refusal;
+    }
+
+    private void requireLane(long lane, Class<?> arrayClass, int size) {
+        if (arrayClass != holds || lane < 0 || lane >= bytes() / size) {
             throw refusal(lane, arrayClass);
         }
-        return offset / size + (int) lane;
     }
 
     /** Apart, so that what is left of an access is small enough to be inlined. */
@@ -179,7 +235,7 @@ public final class HostBuffer<A> implements AutoCloseable {
     }
 
     void requireWritable() {
-        if (!writable) {
+        if (segment.isReadOnly()) {
             throw new IllegalStateException(
                     "Cannot change " + this + ": it was mapped for reading. Use map() instead.");
         }

@@ -4,7 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.run.Memory;
+import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.trace.Extent;
 import java.util.function.Supplier;
 
@@ -18,8 +18,8 @@ public final class Image<A> extends Region<A> implements AutoCloseable {
     private final ImageShape shape;
     private final Access access;
 
-    Image(Memory memory, ImageFormat<A> format, ImageShape shape, Access access) {
-        super(memory, format.pixel(), whole(format, shape), format);
+    Image(Context context, Allocation memory, ImageFormat<A> format, ImageShape shape, Access access) {
+        super(context, memory, format.pixel(), whole(format, shape), format);
         this.shape = shape;
         this.access = access;
     }
@@ -52,7 +52,8 @@ public final class Image<A> extends Region<A> implements AutoCloseable {
     /** Returns some of its pixels, to transfer, copy or fill. */
     @CheckReturnValue
     public Region<A> region(Box box) {
-        return new Region<>(memory, type, box.within(shape.extent(), Block.Form.IMAGE, type.bytes(), this), format);
+        return new Region<>(
+                context, memory, type, box.within(shape.extent(), Block.Form.IMAGE, type.bytes(), this), format);
     }
 
     /** Closes the image without waiting. Commands that are already enqueued still run. Closing twice is harmless. */

@@ -3,6 +3,7 @@ package dev.clockwise;
 import dev.clockwise.internal.data.Scalar;
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.MemoryCalls;
+import java.lang.reflect.Array;
 import java.util.Arrays;
 
 /**
@@ -84,8 +85,20 @@ public record ImageFormat<A>(Order order, Channel<A> channel) {
 
     /** Returns the four components that OpenCL takes as a fill colour. */
     byte[] colour(Object channels) {
-        byte[] given = new VectorLayout(channel.seenByKernels, order.channels).encode(channels);
+        byte[] given = new VectorLayout(channel.seenByKernels, order.channels)
+                .encode(channel.stored == Scalar.HALF ? halvesAsFloats(channels) : channels);
         return Arrays.copyOf(given, 4 * channel.seenByKernels.bytes());
+    }
+
+    /** A short holds a half as its bits, here as in a transfer. */
+    private static Object[] halvesAsFloats(Object channels) {
+        Object[] values = new Object[Array.getLength(channels)];
+        Arrays.setAll(
+                values,
+                i -> Array.get(channels, i) instanceof Short bits
+                        ? (Object) Half.toFloat(bits)
+                        : Array.get(channels, i));
+        return values;
     }
 
     @Override

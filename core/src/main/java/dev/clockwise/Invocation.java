@@ -5,7 +5,7 @@ import dev.clockwise.internal.launch.Call;
 import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.LaunchOperation;
-import dev.clockwise.internal.run.Order;
+import dev.clockwise.internal.queue.CommandSpec;
 
 /** A kernel with its arguments, which becomes a {@link Launch} once it has a range. Immutable. */
 @CheckReturnValue
@@ -35,7 +35,7 @@ public final class Invocation {
 
     private Launch over(int dimensions, long x, long y, long z) {
         Geometry geometry = kernel.geometry(Grid.over(dimensions, x, y, z, kernel.requiredGroup()));
-        return new Launch(new Order(LaunchOperation.of(call, geometry)), kernel, call, geometry);
+        return new Launch(new CommandSpec(LaunchOperation.of(call, geometry)), kernel, call, geometry);
     }
 
     @Override

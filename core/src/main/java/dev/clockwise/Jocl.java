@@ -1,15 +1,13 @@
 package dev.clockwise;
 
-import dev.clockwise.internal.driver.ContextCalls;
+import dev.clockwise.internal.context.NativeContext;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.EventCalls;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.MemoryCalls;
-import dev.clockwise.internal.run.Engine;
-import dev.clockwise.internal.run.External;
-import dev.clockwise.internal.run.Lane;
-import dev.clockwise.internal.run.Memory;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.queue.External;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -45,12 +43,7 @@ public final class Jocl {
      */
     public static Queue adopt(Context context, cl_command_queue queue) {
         requireLive(queue);
-        Engine engine = context.engine;
-        ContextCalls calls = engine.driver().contexts();
-        return engine.whileOpen(() -> {
-            ContextCalls.QueueFacts facts = calls.describe(engine.handle(), queue);
-            return new Queue(context, Lane.adopt(engine, calls.adopt(queue), facts, context.nextQueueName()), false);
-        });
+        return new Queue(context, context.queues.adopt(queue, context.nextQueueName()), false);
     }
 
     /** Wraps a buffer, such as one shared with OpenGL. */
@@ -61,7 +54,7 @@ public final class Jocl {
             }
             long length = facts.bytes() / type.bytes();
             return new Buffer<>(
-                    take.apply(Buffer.describing(type, length)), type, length, Access.ofFlags(facts.flags()));
+                    context, take.apply(Buffer.describing(type, length)), type, length, Access.ofFlags(facts.flags()));
         });
     }
 
@@ -77,20 +70,20 @@ public final class Jocl {
                 throw new IllegalArgumentException(image + " is not an image of format " + format);
             }
             return new Image<>(
-                    take.apply(Image.describing(format, shape)), format, shape, Access.ofFlags(facts.flags()));
+                    context, take.apply(Image.describing(format, shape)), format, shape, Access.ofFlags(facts.flags()));
         });
     }
 
     private static <T> T adopt(
             Context context,
             cl_mem raw,
-            BiFunction<MemoryCalls.MemoryFacts, Function<Supplier<String>, Memory>, T> wrap) {
+            BiFunction<MemoryCalls.MemoryFacts, Function<Supplier<String>, Allocation>, T> wrap) {
         requireLive(raw);
-        Engine engine = context.engine;
-        MemoryCalls calls = engine.driver().memory();
-        return engine.whileOpen(() -> {
-            MemoryCalls.MemoryFacts facts = calls.describe(engine.handle(), raw);
-            return wrap.apply(facts, description -> Memory.of(engine, calls.adopt(raw, facts), description));
+        NativeContext owner = context.nativeContext;
+        MemoryCalls calls = owner.driver().memory();
+        return owner.whileOpen(() -> {
+            MemoryCalls.MemoryFacts facts = calls.describe(owner.handle(), raw);
+            return wrap.apply(facts, description -> Allocation.of(owner, calls.adopt(raw, facts), description));
         });
     }
 
@@ -100,15 +93,15 @@ public final class Jocl {
      */
     public static Event track(Queue queue, cl_event event, String label) {
         requireLive(event);
-        EventCalls calls = queue.lane.engine().driver().events();
-        return new Event(
-                queue.lane.track(new Command(new External()).labelled(label), handle -> calls.adopt(handle, event)));
+        EventCalls calls = queue.context().nativeContext.driver().events();
+        return new Event(queue.commands.track(
+                new Command(new External()).labelled(label), handle -> calls.adopt(handle, event)));
     }
 
     /** Returns the context's handle, for calls such as {@code clSVMAlloc}. */
     public static cl_context handle(Context context) {
-        context.engine.requireOpen();
-        return context.engine.handle().raw();
+        context.nativeContext.requireOpen();
+        return context.nativeContext.handle().raw();
     }
 
     /** Returns the device's handle. */
@@ -118,17 +111,17 @@ public final class Jocl {
 
     /** Returns the queue's handle. From then on it is treated as an {@linkplain #adopt(Context, cl_command_queue) adopted} one. */
     public static cl_command_queue handle(Queue queue) {
-        return queue.lane.share().raw();
+        return queue.commands.share().raw();
     }
 
     /** Returns the buffer's handle, once its contents are ready. */
     public static cl_mem handle(Buffer<?> buffer) {
-        return buffer.memory.share().raw();
+        return buffer.context.queues.share(buffer.memory).raw();
     }
 
     /** Returns the image's handle, once its contents are ready. */
     public static cl_mem handle(Image<?> image) {
-        return image.memory.share().raw();
+        return image.context.queues.share(image.memory).raw();
     }
 
     /** Returns the program's handle, from which to create a kernel whose arguments the application sets itself. */

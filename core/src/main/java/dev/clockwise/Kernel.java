@@ -47,7 +47,8 @@ public final class Kernel implements AutoCloseable {
         this.shared = shared;
         this.params = params;
         this.arguments = new Arguments(context, shared.name());
-        this.requiredGroup = shared.limits(context.engine.devices().get(0)).requiredGroup();
+        this.requiredGroup =
+                shared.limits(context.nativeContext.devices().get(0)).requiredGroup();
     }
 
     /** Returns its name in the source. */
@@ -62,7 +63,7 @@ public final class Kernel implements AutoCloseable {
 
     /** Returns the most work-items that one of its groups may have on every device of the context. */
     public long maxGroupSize() {
-        return shared.engine().devices().stream()
+        return shared.context().devices().stream()
                 .mapToLong(device -> shared.limits(device).maxGroupSize())
                 .min()
                 .orElseThrow();

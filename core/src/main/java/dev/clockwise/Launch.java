@@ -5,7 +5,7 @@ import dev.clockwise.internal.launch.Call;
 import dev.clockwise.internal.launch.Geometry;
 import dev.clockwise.internal.launch.Grid;
 import dev.clockwise.internal.launch.LaunchOperation;
-import dev.clockwise.internal.run.Order;
+import dev.clockwise.internal.queue.CommandSpec;
 import dev.clockwise.internal.util.Shares;
 import dev.clockwise.trace.Extent;
 import java.util.List;
@@ -20,8 +20,8 @@ public final class Launch extends Command {
     private final Call call;
     private final Geometry geometry;
 
-    Launch(Order order, Kernel kernel, Call call, Geometry geometry) {
-        super(order);
+    Launch(CommandSpec spec, Kernel kernel, Call call, Geometry geometry) {
+        super(spec);
         this.kernel = kernel;
         this.call = call;
         this.geometry = geometry;
@@ -65,7 +65,7 @@ public final class Launch extends Command {
     /** Returns this launch with another value for one parameter. */
     public Launch with(String parameter, Object value) {
         Call changed = kernel.change(call, parameter, value);
-        return new Launch(order.doing(LaunchOperation.of(changed, geometry)), kernel, changed, geometry);
+        return new Launch(spec.doing(LaunchOperation.of(changed, geometry)), kernel, changed, geometry);
     }
 
     /** Cuts the range into equal parts, as {@link #splitBy} does. */
@@ -94,6 +94,6 @@ public final class Launch extends Command {
 
     private Launch over(Grid grid) {
         Geometry changed = kernel.geometry(grid);
-        return new Launch(order.doing(LaunchOperation.of(call, changed)), kernel, call, changed);
+        return new Launch(spec.doing(LaunchOperation.of(call, changed)), kernel, call, changed);
     }
 }

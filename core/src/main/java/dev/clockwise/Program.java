@@ -1,10 +1,10 @@
 package dev.clockwise;
 
+import dev.clockwise.internal.context.Owned;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.launch.NativeKernel;
 import dev.clockwise.internal.program.Param;
 import dev.clockwise.internal.program.ProgramBuilder;
-import dev.clockwise.internal.run.Owned;
 import dev.clockwise.trace.Activity;
 import java.util.HashMap;
 import java.util.List;
@@ -23,7 +23,7 @@ public final class Program implements AutoCloseable {
 
     Program(Context context, String name, ProgramBuilder.Built built) {
         this.context = context;
-        this.owned = Owned.of(context.engine, built.handle(), "program " + name);
+        this.owned = Owned.of(context.nativeContext, built.handle(), "program " + name);
         this.signatures = built.kernels();
         this.log = built.log();
     }
@@ -50,8 +50,8 @@ public final class Program implements AutoCloseable {
      */
     public Kernel kernel(String name) {
         List<Param> params = signature(name);
-        return context.engine
-                .observers()
+        return context.nativeContext
+                .listeners()
                 .timed(
                         Activity.BUILD,
                         "kernel " + name,
@@ -65,12 +65,13 @@ public final class Program implements AutoCloseable {
     }
 
     void giveBack(NativeKernel shared) {
-        context.engine.runLocked(() -> {
+        context.nativeContext.atomically(() -> {
             if (holders.merge(shared, -1L, Long::sum) == 0) {
                 holders.remove(shared);
                 kernels.remove(shared.name());
                 shared.close();
             }
+            return shared;
         });
     }
 

@@ -3,33 +3,37 @@ package dev.clockwise;
 import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.internal.driver.Block;
-import dev.clockwise.internal.run.Lane;
-import dev.clockwise.internal.run.Mapping;
-import dev.clockwise.internal.run.Order;
-import dev.clockwise.internal.run.Wanted;
+import dev.clockwise.internal.memory.Mapping;
+import dev.clockwise.internal.queue.CommandQueue;
+import dev.clockwise.internal.queue.CommandSpec;
+import dev.clockwise.internal.queue.Tracking;
+import dev.clockwise.internal.transfer.MapOperation;
+import java.lang.foreign.MemorySegment;
 import java.time.Duration;
 
 /**
  * Runs commands on one device.
  *
- * <p>A plain launch gets a native event only if one is asked for or a profiler is attached. The queue collects those as work
+ * <p>A plain launch needs no native event, unless a profiler is attached. The queue collects those as work
  * goes on, and holds back a host that is {@value #MAX_LIVE_EVENTS} of them ahead.
  *
  * <p>When a command fails, so does all that depends on it, which on an in-order queue is all that follows. The next {@link
  * #finish}, read, write or map throws the failure, and the queue is then usable again. Where threads share a queue, each whose command was dropped gets the failure.
+ *
+ * <p>A virtual thread parks in every wait.
  */
 public final class Queue implements AutoCloseable {
     /** The most native events that one queue keeps at a time. */
-    public static final int MAX_LIVE_EVENTS = Lane.MAX_LIVE_EVENTS;
+    public static final int MAX_LIVE_EVENTS = CommandQueue.MAX_LIVE_EVENTS;
 
-    final Lane lane;
+    final CommandQueue commands;
 
     private final Context context;
     private final boolean isDefault;
 
-    Queue(Context context, Lane lane, boolean isDefault) {
+    Queue(Context context, CommandQueue commands, boolean isDefault) {
         this.context = context;
-        this.lane = lane;
+        this.commands = commands;
         this.isDefault = isDefault;
     }
 
@@ -40,40 +44,45 @@ public final class Queue implements AutoCloseable {
 
     /** Returns the device that it feeds. */
     public Device device() {
-        return new Device(lane.device());
+        return new Device(commands.device());
     }
 
     /** Returns whether each command waits for the one before it. */
     public boolean isInOrder() {
-        return lane.info().inOrder();
+        return commands.info().inOrder();
     }
 
     /** Enqueues a command without waiting for it. */
     public Queue enqueue(Command command) {
-        lane.submit(command.order, Wanted.NOTHING);
+        commands.submit(command.spec, Tracking.NONE);
         return this;
     }
 
     /** Enqueues a command without waiting for it, and returns its event. */
     public Event submit(Command command) {
-        return new Event(requireNonNull(lane.submit(command.order, Wanted.TIMESTAMPS)));
+        return new Event(requireNonNull(commands.submit(command.spec, Tracking.TIMESTAMPS)));
+    }
+
+    /** Enqueues a command without waiting for it, and returns an event that is only to be waited for or depended on. That costs less than timestamps. */
+    public Event submitUntimed(Command command) {
+        return new Event(requireNonNull(commands.submit(command.spec, Tracking.COMPLETION)));
     }
 
     /** Has the driver start on what is enqueued. Waiting does this by itself. */
     public Queue flush() {
-        lane.flush();
+        commands.flush();
         return this;
     }
 
     /** Waits for all that is enqueued. An interrupt does not end the wait and is kept; see {@link #finish(Duration)}. */
     public Queue finish() {
-        lane.finish(false);
+        commands.finish();
         return this;
     }
 
     /** Waits for all that is enqueued, and returns false if the time ran out first. */
     public boolean finish(Duration timeout) throws InterruptedException {
-        return lane.finish(timeout);
+        return commands.finish(timeout);
     }
 
     /** Writes an array after all earlier commands, and returns once it has arrived. See {@link Region} for its size. */
@@ -83,6 +92,11 @@ public final class Queue implements AutoCloseable {
 
     /** Writes an NIO buffer after all earlier commands, and returns once it has arrived. */
     public Queue write(Region<?> target, java.nio.Buffer source) {
+        return transfer(true, target, source);
+    }
+
+    /** Writes a segment after all earlier commands, and returns once it has arrived. */
+    public Queue write(Region<?> target, MemorySegment source) {
         return transfer(true, target, source);
     }
 
@@ -105,14 +119,19 @@ public final class Queue implements AutoCloseable {
         return transfer(false, source, into);
     }
 
+    /** Reads into a segment after all earlier commands. */
+    public Queue read(Region<?> source, MemorySegment into) {
+        return transfer(false, source, into);
+    }
+
     private Queue transfer(boolean toDevice, Region<?> region, Object data) {
-        lane.runBlocking(new Order(region.transfer(toDevice, true, data)));
+        commands.runBlocking(new CommandSpec(region.transfer(toDevice, true, data)));
         return this;
     }
 
     /**
-     * Maps a buffer or a {@linkplain Buffer#range range} of under 2 GiB, after all earlier commands. No command may use the
-     * buffer until the mapping is closed.
+     * Maps a buffer or a {@linkplain Buffer#range range}, after all earlier commands. No command may use the
+     * buffer until the mapping is closed, and mappings may overlap only if all are for reading.
      */
     public <A> HostBuffer<A> map(Region<A> region) {
         return map(region, true);
@@ -128,22 +147,24 @@ public final class Queue implements AutoCloseable {
             throw new IllegalArgumentException(
                     "Cannot map " + region + ": only a buffer or a range is mapped. Read it instead.");
         }
-        Mapping mapping = Mapping.open(lane, region.memory, region.block, writable, false);
-        return new HostBuffer<>(mapping, region.type, 0, region.bytes(), writable);
+        region.memory.requireOwner(context.nativeContext);
+        Mapping mapping = MapOperation.map(
+                context.queues,
+                commands,
+                region.memory,
+                region.block,
+                writable ? Mapping.Mode.READ_WRITE : Mapping.Mode.READ);
+        return new HostBuffer<>(context.transfers, mapping, region.type);
     }
 
     /** Finishes the queue and, unless it is the context's default, releases it. It does not wait for an open {@link UserEvent}: what that holds still runs once it is completed. Closing twice is harmless. */
     @Override
     public void close() {
-        if (isDefault) {
-            lane.finish(true);
-        } else {
-            lane.close();
-        }
+        commands.close(!isDefault);
     }
 
     @Override
     public String toString() {
-        return lane + " on " + lane.device().info().name();
+        return commands + " on " + commands.device().info().name();
     }
 }

@@ -7,31 +7,43 @@ import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.data.StructLayout;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.launch.Value;
-import dev.clockwise.internal.run.HostTransfer;
-import dev.clockwise.internal.run.Memory;
-import dev.clockwise.internal.run.MemoryOperation;
-import dev.clockwise.internal.run.Operation;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.queue.Operation;
+import dev.clockwise.internal.transfer.HostTransfer;
+import dev.clockwise.internal.transfer.MemoryOperation;
+import dev.clockwise.trace.CommandKind;
+import java.lang.foreign.MemorySegment;
 import java.util.Collections;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Elements on a device: a whole {@link Buffer} or {@link Image}, or a part of one. Making a region costs no driver call.
  *
- * <p>Host data for a region holds exactly its elements, packed row after row. It is an array, or an NIO buffer of the
- * lanes' type or of bytes, of which the part from position to limit counts. The buffer may be of either byte order, and its
- * position is left alone. A command borrows its host data until it completes: leave that alone until then.
+ * <p>Host data for a region holds exactly its elements, packed row after row. It is one of these:
+ *
+ * <ul>
+ *   <li>an array;
+ *   <li>a {@link MemorySegment} of any kind and size, whose bytes are as the device sees them;
+ *   <li>an NIO buffer of the lanes' type or of bytes, in either byte order. The part from position to limit counts, and the
+ *       position is left alone.
+ * </ul>
+ *
+ * <p>A command borrows its host data until it completes: leave that alone, and its arena open, until then. No other thread can
+ * reach a confined arena, so enqueueing such a transfer waits until it has run.
  *
  * @param <A> the Java array that holds the elements
  */
 @CheckReturnValue
 public sealed class Region<A> permits Buffer, Image {
-    final Memory memory;
+    final Context context;
+    final Allocation memory;
     final Type<A> type;
     final Block block;
     final Value argument;
     final @Nullable ImageFormat<A> format;
 
-    Region(Memory memory, Type<A> type, Block block, @Nullable ImageFormat<A> format) {
+    Region(Context context, Allocation memory, Type<A> type, Block block, @Nullable ImageFormat<A> format) {
+        this.context = context;
         this.memory = memory;
         this.type = type;
         this.block = block;
@@ -66,7 +78,7 @@ public sealed class Region<A> permits Buffer, Image {
     public final Command fill(Object value) {
         try {
             byte[] element = format == null ? type.layout.encode(inAllLanes(value)) : format.colour(inAllLanes(value));
-            return new Command(MemoryOperation.fill(memory, block, element));
+            return new Command(MemoryOperation.fill(context.transfers, memory, block, element));
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException(
                     "Cannot fill " + this + " with " + Arguments.describe(value) + ": " + e.getMessage(), e);
@@ -89,6 +101,11 @@ public sealed class Region<A> permits Buffer, Image {
         return new Command(transfer(true, false, source));
     }
 
+    /** Returns a command that writes a segment to this region. */
+    public final Command upload(MemorySegment source) {
+        return new Command(transfer(true, false, source));
+    }
+
     /** Returns a command that writes pinned memory to this region, with no host thread involved. */
     public final Command upload(HostBuffer<A> source) {
         return pinnedTransfer(true, source);
@@ -104,6 +121,11 @@ public sealed class Region<A> permits Buffer, Image {
         return new Command(transfer(false, false, target));
     }
 
+    /** Returns a command that reads this region into a segment. */
+    public final Command download(MemorySegment target) {
+        return new Command(transfer(false, false, target));
+    }
+
     /** Returns a command that reads this region into pinned memory, with no host thread involved. */
     public final Command download(HostBuffer<A> target) {
         target.requireWritable();
@@ -113,7 +135,8 @@ public sealed class Region<A> permits Buffer, Image {
     final Operation transfer(boolean toDevice, boolean blocking, Object data) {
         HostData host = HostData.of(type.layout, data, !toDevice);
         requireSameSize(host.bytes());
-        return HostTransfer.of(toDevice, blocking, memory, block, host);
+        return new HostTransfer(
+                context.transfers, toDevice ? CommandKind.WRITE : CommandKind.READ, blocking, memory, block, host);
     }
 
     private Command pinnedTransfer(boolean toDevice, HostBuffer<A> host) {
@@ -125,7 +148,7 @@ public sealed class Region<A> permits Buffer, Image {
         if (hostBytes != bytes()) {
             throw new IllegalArgumentException(
                     "The host data has " + hostBytes / type.bytes() + " elements, but " + this + " has " + length()
-                            + ". For a part of a buffer use range(offset, length); for a part of an array, wrap it in an NIO buffer.");
+                            + ". For a part of a buffer use range(offset, length); for a part of an array, a slice of MemorySegment.ofArray.");
         }
     }
 

@@ -3,39 +3,25 @@ package dev.clockwise;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Discovery;
 import dev.clockwise.internal.driver.NativeLibrary;
-import dev.clockwise.internal.signal.SignalGuard;
 import dev.clockwise.internal.util.Background;
-import dev.clockwise.internal.util.DeferredLog;
+import dev.clockwise.internal.util.Downcall;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.slf4j.LoggerFactory;
 
-/**
- * The first listing of devices. Drivers take a tenth of a second or more to start, in native code, so that is left to another thread
- * while the caller {@linkplain Rehearsal rehearses} its next calls.
- */
+/** The first listing of devices. Linking the first foreign call takes as long as loading JOCL and logging, so the two go on side by side. */
 final class Startup {
     private static final AtomicBoolean BEGUN = new AtomicBoolean();
 
     private Startup() {}
 
     static List<DeviceSpec> devices() {
-        if (BEGUN.getAndSet(true)) {
-            return Discovery.shared().devices();
-        }
-        Background<List<DeviceSpec>> listing = Background.start("discovery", () -> {
-            SignalGuard.load();
-            return Discovery.shared().devicesWithoutLogging();
-        });
-        try {
+        if (!BEGUN.getAndSet(true)) {
+            // If it fails, so does what follows, with a better message.
+            Background.start("linker", () -> Downcall.link());
             NativeLibrary.load();
-            // Setting up a logging back end runs the application's code, which belongs on its own thread.
             LoggerFactory.getILoggerFactory();
-            Rehearsal.run();
-        } finally {
-            listing.await();
-            DeferredLog.flush();
         }
-        return listing.result();
+        return Discovery.shared().devices();
     }
 }

@@ -5,6 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.internal.data.VectorLayout;
+import dev.clockwise.internal.program.Param;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
 import java.io.IOException;
@@ -16,6 +18,7 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -160,6 +163,22 @@ class BufferTest extends DeviceTest {
     }
 
     @Test
+    void aShortHoldsAHalfAsItsBitsEverywhere() {
+        short one = Half.fromFloat(1);
+        Buffer<short[]> halves = cl.buffer(Type.HALF2, 1);
+        for (Object value : List.of(one, 1, 1.0, new short[] {one, one}, new float[] {1, 1})) {
+            assertThat(queue.enqueue(halves.fill(0)).enqueue(halves.fill(value)).read(halves))
+                    .containsExactly(one, one);
+        }
+        Param half = new Param("h", "half", Param.Kind.VALUE, VectorLayout.named("half"), Short.BYTES, Map.of());
+        assertThat(new Arguments(cl, "k").convert(half, one)).hasToString("1.0");
+        assumeTrue(cl.device().hasImages(), "the device has no images");
+        Image<short[]> image =
+                cl.image(new ImageFormat<>(ImageFormat.Order.RGBA, ImageFormat.Channel.HALF), ImageShape.of(1, 1));
+        assertThat(queue.enqueue(image.fill(one)).read(image)).containsOnly(one);
+    }
+
+    @Test
     void aBufferOverFourGigabytesWorks() {
         long length = (1L << 30) + 1024;
         assumeTrue(cl.device().maxAllocationBytes() >= 4 * length, "the device has no such buffers");
@@ -173,7 +192,7 @@ class BufferTest extends DeviceTest {
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> queue.read(huge.as(Type.CHAR)))
                 .withMessageContaining("range(offset, length)");
-        assertThatIllegalArgumentException().isThrownBy(() -> queue.map(huge)).withMessageContaining("2 GiB");
+
         try (HostBuffer<int[]> mapped = queue.mapForReading(end)) {
             assertThat(mapped.toArray()).containsExactly(1, 12, 13);
         }

@@ -65,8 +65,9 @@ class EventTest extends DeviceTest {
     }
 
     @Test
-    void enqueueMakesNoEvent() {
-        queue.enqueue(add(1, cl.buffer(Type.INT, 1)));
+    void enqueueMakesNoEventForALaunchThatHasRunBefore() {
+        Launch launch = add(1, cl.buffer(Type.INT, 1));
+        queue.enqueue(launch).finish().enqueue(launch);
         assertThat(cl.resources().handles(ResourceKind.EVENT)).isZero();
     }
 
@@ -173,7 +174,7 @@ class EventTest extends DeviceTest {
     }
 
     @Test
-    void futuresCompleteByThemselvesOnOneWaiter() {
+    void futuresCompleteByThemselvesWithOnePoller() {
         Buffer<int[]> values = cl.buffer(Type.INT, 1);
         Launch launch = add(1, values);
         UserEvent gate = cl.userEvent();
@@ -188,7 +189,7 @@ class EventTest extends DeviceTest {
         gate.complete();
 
         assertThat(continued).succeedsWithin(Duration.ofSeconds(30)).isEqualTo("501 on clockwise-continuation");
-        assertThat(clockwiseThreads()).containsOnlyOnce("clockwise-waiter");
+        assertThat(clockwiseThreads()).containsOnlyOnce("clockwise-poller");
     }
 
     @Test

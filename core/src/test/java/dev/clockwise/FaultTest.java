@@ -12,7 +12,6 @@ import static org.mockito.Mockito.withSettings;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.driver.Gate;
-import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.ResourceKind;
@@ -20,72 +19,110 @@ import java.nio.IntBuffer;
 import java.util.EnumSet;
 import java.util.List;
 import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicReference;
 import org.jocl.CL;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.ValueSource;
+import org.junit.jupiter.params.provider.EnumSource;
 import org.mockito.stubbing.Answer;
 
 class FaultTest {
     static final Answer<Integer> PASS = call -> Gate.OPEN.pass(call.getArgument(0), call.getArgument(1));
 
+    private static final int MOST_OF_A_KIND = 24;
+
     private final Gate gate = mockGate();
 
     static Gate mockGate() {
-        return mock(Gate.class, withSettings().stubOnly().defaultAnswer(PASS));
+        return mock(
+                Gate.class,
+                withSettings()
+                        .stubOnly()
+                        .defaultAnswer(
+                                call -> call.getMethod().isDefault() ? call.callRealMethod() : PASS.answer(call)));
     }
 
     private Context open() {
-        return Contexts.on(List.of(Device.matching(Settings.get("device").orElse(""))), gate);
+        return Contexts.on(List.of(Poses.real()), gate);
+    }
+
+    /** What is done to a call. */
+    enum Fault {
+        FAILS(CL.CL_OUT_OF_RESOURCES, "(-5)"),
+        LACKS_MEMORY(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE, "(-4)"),
+        THROWS_ERROR(0, "injected");
+
+        private final int code;
+        private final String trace;
+
+        Fault(int code, String trace) {
+            this.code = code;
+            this.trace = trace;
+        }
+
+        int strike() {
+            if (this == THROWS_ERROR) {
+                throw new StackOverflowError(trace);
+            }
+            return code;
+        }
     }
 
     /** Fails each driver call of a workload in turn. */
     @ParameterizedTest
-    @ValueSource(ints = {CL.CL_OUT_OF_RESOURCES, CL.CL_MEM_OBJECT_ALLOCATION_FAILURE})
-    void anyOneFailedCallEndsInAnExceptionOrTheRightResultAndLeaksNothing(int code) {
-        AtomicInteger countdown = new AtomicInteger(-1);
+    @EnumSource(Fault.class)
+    @Timeout(value = 20, unit = TimeUnit.MINUTES)
+    void anyOneFailedCallEndsInAnExceptionOrTheRightResultAndLeaksNothing(Fault fault) {
+        AtomicReference<ClCall> target = new AtomicReference<>();
+        AtomicInteger countdown = new AtomicInteger();
+        Set<ClCall> used = ConcurrentHashMap.newKeySet();
         AtomicInteger references = new AtomicInteger();
-        AtomicReference<ClCall> failed = new AtomicReference<>();
         doAnswer(invocation -> {
                     ClCall call = invocation.getArgument(0);
+                    used.add(call);
                     boolean releases = call.name().startsWith("RELEASE");
-                    boolean fails = countdown.getAndDecrement() == 0;
-                    int result = fails && !releases ? code : PASS.answer(invocation);
-                    if (result == 0) {
+                    boolean fails = call == target.get() && countdown.getAndDecrement() == 0;
+                    int result = fails && !releases ? fault.strike() : PASS.answer(invocation);
+                    // Events are made by many calls; the context's own count covers them.
+                    if (result == 0 && call != ClCall.RELEASE_EVENT) {
                         references.addAndGet(releases ? -1 : call.name().startsWith("CREATE") ? 1 : 0);
                     }
-                    // Events are made by many calls; the context's own count covers them.
-                    references.addAndGet(call == ClCall.RELEASE_EVENT ? 1 : 0);
-                    if (fails) {
-                        failed.set(call);
-                    }
-                    return fails ? code : result;
+                    return fails ? fault.strike() : result;
                 })
                 .when(gate)
                 .pass(any(), any());
         workload();
 
         Set<ClCall> covered = EnumSet.noneOf(ClCall.class);
-        // Making a context takes a third of a second on a GPU, where several JVMs can share the calls out.
-        int first = Integer.getInteger("faults.first", 0);
+        // Making a context takes a third of a second on a GPU, where a sample of the calls must do.
         int stride = Integer.getInteger("faults.stride", 1);
-        for (int n = first; n == first || failed.get() != null; n += stride) {
-            failed.set(null);
-            countdown.set(n);
-            Throwable thrown = catchThrowable(this::workload);
-            if (thrown != null) {
-                assertThat(thrown)
-                        .as("call %d, %s", n, failed)
-                        .isInstanceOf(ClException.class)
-                        .hasStackTraceContaining("(" + code + ")");
-                covered.add(failed.get());
+        for (ClCall call : ClCall.values()) {
+            target.set(call);
+            // How often the driver is asked for a status depends on its speed.
+            for (int n = 0; n < MOST_OF_A_KIND && used.contains(call); n += stride) {
+                countdown.set(n);
+                Throwable thrown = catchThrowable(this::workload);
+                if (thrown != null) {
+                    assertThat(thrown)
+                            .as("call %d of %s", n, call)
+                            .isInstanceOfAny(ClException.class, StackOverflowError.class)
+                            .hasStackTraceContaining(fault.trace);
+                    covered.add(call);
+                }
+                assertThat(references)
+                        .as("references after call %d of %s", n, call)
+                        .hasValue(0);
+                assertThat(DeviceTest.clockwiseThreads()).isEmpty();
+                if (countdown.get() >= 0) {
+                    break;
+                }
             }
-            assertThat(references).as("references after call %d, %s", n, failed).hasValue(0);
-            assertThat(DeviceTest.clockwiseThreads()).isEmpty();
         }
-        assertThat(covered).hasSizeGreaterThan(20 / stride);
+        assertThat(covered).hasSizeGreaterThan(20).contains(ClCall.ENQUEUE_KERNEL, ClCall.READ_BUFFER, ClCall.UNMAP);
     }
 
     private void workload() {

@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.internal.util.Daemons;
 import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
@@ -21,7 +22,6 @@ import java.util.concurrent.CountDownLatch;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
-import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class HostBufferTest extends DeviceTest {
@@ -291,7 +291,6 @@ class HostBufferTest extends DeviceTest {
         }
     }
 
-    /** Needs a JVM in which no thread has yet closed another's memory. */
     static final class ClosedUnderItsOpener {
         private static final int LENGTH = 1 << 24;
 
@@ -338,26 +337,48 @@ class HostBufferTest extends DeviceTest {
         }
     }
 
-    @ParameterizedTest
-    @CsvSource({"100,true", "1000000,true", "100,false", "1000000,false"})
-    void aReadBehindALongKernelDoesNotStallCollection(int length, boolean sameQueue) throws Exception {
-        Buffer<int[]> values = cl.buffer(counting(length));
-        Queue reader = sameQueue ? queue : cl.newQueue();
-        Event busy = queue.submit(busyFor(Duration.ofMillis(1200)));
-        queue.flush();
-        CompletableFuture<int[]> read = CompletableFuture.supplyAsync(() -> reader.read(values));
-        Thread.sleep(50);
-        long collections = collections();
-        // A collection that a pinned array keeps from running is skipped or waits; neither may happen.
-        System.gc();
-        assertThat(collections()).isGreaterThan(collections);
-        assertThat(busy.isDone()).isFalse();
-        assertThat(read.get()).isEqualTo(counting(length));
+    /** Reads and writes arrays while a kernel that their context knows nothing of has the device. */
+    static final class TransfersBehindAKernel extends DeviceTest {
+        public static void main(String[] arguments) throws Exception {
+            TransfersBehindAKernel hog = new TransfersBehindAKernel();
+            hog.openContext();
+            Launch busy = hog.busyFor(Duration.ofMillis(1500));
+            try (Context cl = Context.create()) {
+                List<Buffer<int[]>> buffers = Stream.of(100, 100_000, 1_000_000)
+                        .map(length -> cl.buffer(counting(length)))
+                        .toList();
+                Event running = hog.queue.submit(busy);
+                hog.queue.flush();
+                Thread.sleep(50);
+                List<Thread> transfers = buffers.stream()
+                        .flatMap(buffer -> Stream.<Runnable>of(
+                                () -> cl.newQueue().read(buffer),
+                                () -> cl.newQueue().write(buffer, counting((int) buffer.length()))))
+                        .map(Thread.ofPlatform()::start)
+                        .toList();
+                Thread.sleep(100);
+                long before = collections();
+                // A collection that a pinned array keeps from running is skipped or waits; neither may happen.
+                System.gc();
+                System.out.println("collected: " + (collections() > before && !running.isDone()));
+                transfers.forEach(Daemons::join);
+            }
+            hog.closeContext();
+        }
+
+        private static long collections() {
+            return ManagementFactory.getGarbageCollectorMXBeans().stream()
+                    .mapToLong(bean -> bean.getCollectionCount())
+                    .sum();
+        }
     }
 
-    private static long collections() {
-        return ManagementFactory.getGarbageCollectorMXBeans().stream()
-                .mapToLong(bean -> bean.getCollectionCount())
-                .sum();
+    @Test
+    void transfersBehindAKernelDoNotStallCollection() throws Exception {
+        assertThat(ForkedJvm.of(TransfersBehindAKernel.class)
+                        .options("-XX:+UseParallelGC")
+                        .run()
+                        .lastLine())
+                .isEqualTo("collected: true");
     }
 }

@@ -291,6 +291,38 @@ class JoclTest extends DeviceTest {
     }
 
     @Test
+    void whatAClosedSharedQueueStillRunsHoldsUpNoOtherQueue() throws InterruptedException {
+        cl_command_queue raw = CL.clCreateCommandQueue(Jocl.handle(cl), Jocl.handle(cl.device()), 0, null);
+        Buffer<int[]> values = cl.buffer(new int[1]);
+        Queue shared = Jocl.adopt(cl, raw);
+        UserEvent ready = cl.userEvent();
+        Event held = shared.submit(values.fill(1).after(ready));
+        shared.close();
+        try (RawGate gate = new RawGate(raw)) {
+            ready.complete();
+            assertThat(held.await(Duration.ofMillis(50))).isFalse();
+            assertThat(queue.read(cl.buffer(new int[] {2}))).containsExactly(2);
+        }
+        held.await();
+        assertThat(queue.read(values)).containsExactly(1);
+        assertThat(CL.clReleaseCommandQueue(raw)).isZero();
+    }
+
+    @Test
+    void mappingsOfASharedQueueAreClosedWhileThatIsStuck() {
+        Buffer<int[]> values = cl.buffer(counting(1024));
+        Queue shared = cl.newQueue();
+        cl_command_queue raw = Jocl.handle(shared);
+        List<HostBuffer<int[]>> open = Stream.of(8, 1024, 16)
+                .map(length -> shared.mapForReading(values.range(0, length)))
+                .toList();
+        try (RawGate gate = new RawGate(raw)) {
+            open.forEach(HostBuffer::close);
+            assertThat(queue.enqueue(add(1, values)).read(values)).startsWith(1, 2);
+        }
+    }
+
+    @Test
     void aCommandThatFailsInTheDriverFailsWhatDependsOnIt() {
         cl_event gate = CL.clCreateUserEvent(Jocl.handle(cl), null);
         cl_event raw = new cl_event();

@@ -1,5 +1,6 @@
 package dev.clockwise;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
@@ -145,6 +146,24 @@ class ProcessTest {
     @Test
     void threadsMayMakeAndCloseContextsAtOnce() throws Exception {
         assertThat(ForkedJvm.of(ManyContexts.class).run().successfulOutput()).contains("done");
+    }
+
+    @Test
+    void withoutNativeAccessTheErrorNamesTheOption() throws Exception {
+        Process process = new ProcessBuilder(
+                        Path.of(System.getProperty("java.home"), "bin", "java").toString(),
+                        "--illegal-native-access=deny",
+                        "-cp",
+                        System.getProperty("java.class.path"),
+                        WithoutOpenCl.class.getName())
+                .redirectErrorStream(true)
+                .start();
+        assertThat(new String(process.getInputStream().readAllBytes(), UTF_8))
+                .contains(
+                        "available: false",
+                        "NoDeviceException: This JVM denies native access",
+                        "--enable-native-access=ALL-UNNAMED")
+                .doesNotContain("Exception in thread");
     }
 
     static final class WithoutOpenCl {

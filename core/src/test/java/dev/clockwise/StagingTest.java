@@ -5,16 +5,11 @@ import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doReturn;
 
-import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Gate;
-import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.ClCall;
-import dev.clockwise.trace.DeviceInfo;
-import dev.clockwise.trace.DeviceType;
 import dev.clockwise.trace.ResourceKind;
 import java.util.Arrays;
 import java.util.List;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.jocl.CL;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -22,43 +17,10 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 /** When transfers pin memory. Any device can show it, by posing as one with a bus to cross. */
 class StagingTest {
-    static Device posingAsDiscrete() {
-        DeviceSpec real = Device.matching(Settings.get("device").orElse("")).spec;
-        DeviceInfo info = real.info();
-        return new Device(new DeviceSpec(
-                real.raw(),
-                real.platform(),
-                new DeviceInfo(
-                        info.id(),
-                        info.name(),
-                        DeviceType.DISCRETE_GPU,
-                        info.vendor(),
-                        info.platform(),
-                        info.driverVersion(),
-                        info.computeUnits(),
-                        info.timerResolutionNanos()),
-                real.version(),
-                real.identity(),
-                real.extensions(),
-                real.globalMemoryBytes(),
-                real.maxAllocationBytes(),
-                real.localMemoryBytes(),
-                real.constantMemoryBytes(),
-                real.cacheBytes(),
-                real.alignmentBytes(),
-                real.maxGroupSize(),
-                real.maxGroupExtent(),
-                real.addressBits(),
-                real.outOfOrderQueues(),
-                real.maxSubDevices(),
-                real.images(),
-                new AtomicInteger()));
-    }
-
     @ParameterizedTest
-    @CsvSource({"1,320,262144", "65536,5,262144", "262144,30,6291456"})
+    @CsvSource({"1,320,1048576", "65536,20,1048576", "524288,15,6291456"})
     void memoryIsPinnedOnlyOnceItPays(int ints, int reads, long pinnedBytes) {
-        Context context = Context.create(posingAsDiscrete());
+        Context context = Context.create(Poses.discreteGpu());
         try (Context cl = context) {
             int[] values = DeviceTest.counting(ints);
             Buffer<int[]> buffer = cl.buffer(values);
@@ -75,13 +37,13 @@ class StagingTest {
 
     @Test
     void aVeryLargeWriteTakesALongRingOnceItPays() {
-        try (Context cl = Context.create(posingAsDiscrete())) {
+        try (Context cl = Context.create(Poses.discreteGpu())) {
             int[] values = DeviceTest.counting(32 << 20);
             Buffer<int[]> buffer = cl.buffer(values);
-            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isZero();
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isEqualTo(6 << 20);
             values[values.length - 1] = -1;
             cl.queue().write(buffer, values);
-            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isEqualTo(48 << 20);
+            assertThat(cl.resources().bytes(ResourceKind.STAGING)).isEqualTo((6 + 48) << 20);
             assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
         }
     }
@@ -89,11 +51,11 @@ class StagingTest {
     @Test
     void aReadDoesWithoutMemoryThatCannotBePinned() {
         Gate gate = FaultTest.mockGate();
-        try (Context cl = Contexts.on(List.of(posingAsDiscrete()), gate)) {
+        try (Context cl = Contexts.on(List.of(Poses.discreteGpu()), gate)) {
             int[] values = DeviceTest.counting(50_000);
             Buffer<int[]> buffer = cl.buffer(values);
             doReturn(CL.CL_MEM_OBJECT_ALLOCATION_FAILURE).when(gate).pass(eq(ClCall.CREATE_BUFFER), any());
-            for (int i = 0; i < 20; i++) {
+            for (int i = 0; i < 60; i++) {
                 assertThat(Arrays.mismatch(cl.queue().read(buffer), values)).isEqualTo(-1);
             }
             assertThat(cl.resources().bytes(ResourceKind.STAGING)).isZero();

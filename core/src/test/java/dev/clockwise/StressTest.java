@@ -1,13 +1,19 @@
 package dev.clockwise;
 
+import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.clockwise.error.ClException;
+import dev.clockwise.internal.driver.Gate;
+import dev.clockwise.internal.util.Polling;
 import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.support.ProcessMemory;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.Subscription;
 import dev.clockwise.trace.Units;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
@@ -22,7 +28,7 @@ import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 
-/** Eight threads work on one context at random. Set the property {@code stress.seconds} for a longer run. */
+/** Eight threads, some of them virtual, work on one context at random, and in every third round a driver call throws an {@code Error}. Set the property {@code stress.seconds} for a longer run. */
 class StressTest {
     private static final int THREADS = 8;
     private static final int SECONDS = Integer.getInteger("stress.seconds", 4);
@@ -61,18 +67,33 @@ class StressTest {
 
     /** Ends by closing the context under the threads. */
     private static long round(int round) throws Exception {
-        Context cl = Context.create();
+        AtomicBoolean strikes = new AtomicBoolean();
+        Context cl = Contexts.on(List.of(Poses.real()), (call, body) -> {
+            // A release that is not made would be a leak that no caller could mend.
+            if (!call.name().startsWith("RELEASE") && strikes.getAndSet(false)) {
+                throw new OutOfMemoryError("injected");
+            }
+            return Gate.OPEN.pass(call, body);
+        });
         Kernel add = cl.build(Source.of(DeviceTest.KERNELS)).kernel("add");
         AtomicReference<Buffer<int[]>> contested = new AtomicReference<>(cl.buffer(Type.INT, 64));
         AtomicBoolean closing = new AtomicBoolean();
         List<CompletableFuture<Long>> workers = IntStream.range(0, THREADS)
                 .mapToObj(i -> new Worker(cl, add, contested, new Random(100L * round + i)))
-                .map(worker ->
-                        CompletableFuture.supplyAsync(() -> worker.runUntil(closing), task -> new Thread(task).start()))
+                .map(worker -> CompletableFuture.supplyAsync(
+                        () -> worker.runUntil(closing),
+                        (worker.random.nextBoolean() ? Thread.ofVirtual() : Thread.ofPlatform())::start))
                 .toList();
         Thread.sleep(ROUND_MILLIS);
         closing.set(true);
-        cl.close();
+        if (round % 3 == 2) {
+            strikes.set(true);
+            Thread.sleep(round % 20);
+        }
+        Throwable thrown = catchThrowable(cl::close);
+        if (thrown != null) {
+            assertThat(thrown).hasStackTraceContaining("injected");
+        }
         long operations = 0;
         for (CompletableFuture<Long> worker : workers) {
             operations += worker.get(60, TimeUnit.SECONDS);
@@ -105,11 +126,14 @@ class StressTest {
                 for (; ; operations++) {
                     step();
                 }
-            } catch (IllegalStateException | ClException | CompletionException e) {
+            } catch (IllegalStateException | ClException | CompletionException | OutOfMemoryError e) {
                 if (!closing.get()) {
                     throw e;
                 }
-                assertThat(e).hasStackTraceContaining("closed");
+                assertThat(e)
+                        .satisfiesAnyOf(
+                                closed -> assertThat(closed).hasStackTraceContaining("closed"),
+                                error -> assertThat(error).hasStackTraceContaining("injected"));
                 return operations;
             }
         }
@@ -118,7 +142,7 @@ class StressTest {
             int offset = random.nextInt(model.length);
             int length = random.nextInt(model.length - offset + 1);
             int amount = random.nextInt(100);
-            switch (random.nextInt(12)) {
+            switch (random.nextInt(14)) {
                 case 0, 1 -> queue.enqueue(adding(amount));
                 case 2 -> queue.submit(adding(amount)).future().join();
                 case 3 -> {
@@ -151,7 +175,31 @@ class StressTest {
                         profiling.poll();
                     }
                 }
+                case 11, 12 -> throughArena(offset, length, amount);
                 default -> useWhatOthersClose();
+            }
+        }
+
+        @SuppressWarnings("MustBeClosedChecker") // its close may be refused at first
+        private void throughArena(int offset, int length, int amount) {
+            Arrays.fill(model, offset, offset + length, amount);
+            boolean confined = amount % 2 == 0;
+            Arena arena = confined ? Arena.ofConfined() : Arena.ofShared();
+            try {
+                MemorySegment all = arena.allocate(JAVA_INT, model.length);
+                MemorySegment part = arena.allocateFrom(JAVA_INT, Arrays.copyOfRange(model, offset, offset + length));
+                // A confined arena's commands would be refused whenever another thread's user event is open.
+                if (confined) {
+                    queue.write(buffer.range(offset, length), part).read(buffer, all);
+                } else {
+                    queue.enqueue(buffer.range(offset, length).upload(part))
+                            .submitUntimed(buffer.download(all))
+                            .await();
+                }
+                assertThat(all.mismatch(MemorySegment.ofArray(model))).isEqualTo(-1);
+            } finally {
+                // After an exception, a transfer may still have it for a moment.
+                Polling.until(() -> catchThrowable(arena::close) == null);
             }
         }
 

@@ -20,7 +20,7 @@ import org.jocl.cl_event;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** An in-order queue is two of the driver's, of which one has timestamps. Nothing but its speed may show that. */
+/** A GPU's in-order queue is two of the driver's, of which one has timestamps. Nothing but its speed may show that. */
 class TimestampsOnDemandTest extends DeviceTest {
     private static final long SLOW = 2_000_000;
 
@@ -30,6 +30,9 @@ class TimestampsOnDemandTest extends DeviceTest {
 
     @BeforeEach
     void countBarriers() {
+        cl.close();
+        cl = Context.create(Poses.discreteGpu());
+        queue = cl.queue();
         value = cl.buffer(Type.INT, 1);
         spin = kernel("spin");
         cl.listen(new Listener() {
@@ -117,6 +120,7 @@ class TimestampsOnDemandTest extends DeviceTest {
         for (int i = 0; i < 100; i++) {
             queue.enqueue(upload);
         }
+        queue.submitUntimed(spin(1)).await();
         queue.map(value).close();
         assertThat(queue.enqueue(spin(SLOW)).finish(Duration.ofMinutes(1))).isTrue();
         assertThat(barriers).hasValue(0);

@@ -24,7 +24,7 @@ class TransferPropertyTest {
     @BeforeContainer
     static void open() {
         cl = Context.create();
-        discrete = Context.create(StagingTest.posingAsDiscrete());
+        discrete = Context.create(Poses.discreteGpu());
     }
 
     @AfterContainer

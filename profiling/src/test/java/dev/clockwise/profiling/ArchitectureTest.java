@@ -24,7 +24,8 @@ class ArchitectureTest {
                 .should()
                 .dependOnClassesThat()
                 .resideInAnyPackage(
-                        "org.jocl..", "dev.clockwise.internal.(driver|run|data|launch|program|transfer|signal)")
+                        "org.jocl..",
+                        "dev.clockwise.internal.(driver|queue|memory|context|util|data|launch|program|transfer|signal)")
                 .check(PROFILING);
     }
 

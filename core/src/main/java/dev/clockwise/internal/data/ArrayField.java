@@ -1,8 +1,7 @@
 package dev.clockwise.internal.data;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.Array;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import org.jspecify.annotations.Nullable;
 
 /** A struct's field that Java holds as an array: a vector, or an array of scalars, vectors or structs. */
@@ -24,23 +23,23 @@ record ArrayField(Layout element, int count) {
         }
     }
 
-    Object read(ByteBuffer memory, int at) {
+    Object read(MemorySegment memory, int at) {
         Object array = Array.newInstance(element.arrayClass().componentType(), length());
         host(array).copyFrom(0, window(memory, at));
         return array;
     }
 
-    void write(ByteBuffer memory, int at, Object array) {
+    void write(MemorySegment memory, int at, Object array) {
         host(array).copyTo(0, window(memory, at));
     }
 
     private HostData host(Object array) {
         return element instanceof StructLayout struct
                 ? new RecordData(struct, (Object[]) array)
-                : NioData.ofArray(array);
+                : SegmentData.ofArray(array);
     }
 
-    private ByteBuffer window(ByteBuffer memory, int at) {
-        return memory.slice(at, length() * (element.bytes() / element.slots())).order(ByteOrder.nativeOrder());
+    private MemorySegment window(MemorySegment memory, int at) {
+        return memory.asSlice(at, (long) length() * (element.bytes() / element.slots()));
     }
 }

@@ -1,8 +1,7 @@
 package dev.clockwise.internal.data;
 
 import dev.clockwise.trace.Contents;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
 import java.util.zip.CRC32C;
 
@@ -29,9 +28,7 @@ public record HostContents(HostData host, int elementBytes, long salt) implement
         CRC32C hash = new CRC32C();
         for (int i = 0; i < samples; i++) {
             byte[] part = new byte[unit];
-            host.copyTo(
-                    i * (units - 1) / Math.max(1, samples - 1) * unit,
-                    ByteBuffer.wrap(part).order(ByteOrder.nativeOrder()));
+            host.copyTo(i * (units - 1) / Math.max(1, samples - 1) * unit, MemorySegment.ofArray(part));
             hash.update(part);
             first = i == 0 ? part : first;
             uniform &= Arrays.equals(first, part);
@@ -46,13 +43,12 @@ public record HostContents(HostData host, int elementBytes, long salt) implement
     @Override
     public long checksum() {
         int step = (int) Math.min(bytes(), Math.max(1, CHUNK_BYTES / elementBytes) * (long) elementBytes);
-        ByteBuffer memory = ByteBuffer.allocate(step);
+        byte[] chunk = new byte[step];
         CRC32C hash = new CRC32C();
         for (long offset = 0; offset < bytes(); offset += step) {
-            ByteBuffer chunk =
-                    memory.slice(0, (int) Math.min(step, bytes() - offset)).order(ByteOrder.nativeOrder());
-            host.copyTo(offset, chunk);
-            hash.update(chunk);
+            int length = (int) Math.min(step, bytes() - offset);
+            host.copyTo(offset, MemorySegment.ofArray(chunk).asSlice(0, length));
+            hash.update(chunk, 0, length);
         }
         return hash.getValue() + salt;
     }

@@ -2,48 +2,65 @@ package dev.clockwise.internal.data;
 
 import static java.util.Objects.requireNonNull;
 
-import dev.clockwise.internal.driver.HostPointer;
-import java.nio.ByteBuffer;
+import java.lang.foreign.MemorySegment;
+import org.jspecify.annotations.Nullable;
 
 /**
- * The host's side of a transfer. Offsets are in bytes and fall on element boundaries; a chunk is a whole buffer in
- * native order. Disjoint chunks may be copied from several threads at once, apart from what {@link #mayBeFilledByMany} rules out.
+ * The host's side of a transfer. Offsets are in bytes and fall on element boundaries, and a chunk is in the device's form. Disjoint
+ * chunks may be copied from several threads at once, apart from what {@link #mayBeFilledByMany} rules out.
  */
-public sealed interface HostData permits NioData, RecordData, SwappedStructData, RepeatedData {
+public sealed interface HostData permits SegmentData, RecordData, RepeatedData {
     long bytes();
 
-    /** Returns whether the driver can use the memory as it is. */
-    default boolean isAddressable() {
+    /** Returns the user's object, by which two transfers can be seen to use the same memory. */
+    Object owner();
+
+    void copyTo(long offset, MemorySegment chunk);
+
+    void copyFrom(long offset, MemorySegment chunk);
+
+    /** Returns whether it lies outside the Java heap, where a driver could be writing to it. */
+    default boolean isNative() {
         return false;
     }
 
-    default HostPointer pointer(long offset) {
-        throw new IllegalStateException("This data has to be staged");
+    /** Returns its memory, if a driver can take that as it is. */
+    default @Nullable MemorySegment verbatim() {
+        return null;
     }
 
-    /** Returns whether {@link #pointer} leads outside the Java heap. */
-    default boolean isDirect() {
-        return false;
+    /** Returns the scope of its arena, if only one thread may use that. */
+    default MemorySegment.@Nullable Scope confinement() {
+        return null;
     }
+
+    /** Returns the same data for helping threads, which must have ended before the caller goes on and could close its arena. */
+    default HostData lentToOtherThreads() {
+        return this;
+    }
+
+    /** Throws unless this thread can reach it now. */
+    default void requireAccessible() {}
 
     /** Returns whether several threads may run {@link #copyFrom}. */
     default boolean mayBeFilledByMany() {
         return true;
     }
 
-    /** Returns the user's object, by which two transfers can be seen to use the same memory. */
-    Object owner();
-
-    void copyTo(long offset, ByteBuffer chunk);
-
-    void copyFrom(long offset, ByteBuffer chunk);
-
-    /** Checks and wraps an array or an NIO buffer, of which the part from position to limit counts. */
+    /** Checks and wraps an array, a segment, or an NIO buffer, of which the part from position to limit counts. */
     static HostData of(Layout layout, Object data, boolean willBeWritten) {
         requireNonNull(data, "host data");
-        HostData host = data instanceof java.nio.Buffer buffer
-                ? NioData.of(layout, buffer, willBeWritten)
-                : ofArray(layout, data, willBeWritten);
+        HostData host = data instanceof MemorySegment segment
+                ? new SegmentData(segment, null, segment)
+                : data instanceof java.nio.Buffer buffer
+                        ? SegmentData.ofBuffer(layout, buffer)
+                        : ofArray(layout, data, willBeWritten);
+        if (willBeWritten
+                && host instanceof SegmentData memory
+                && memory.segment().isReadOnly()) {
+            throw new IllegalArgumentException(
+                    "Cannot read into a read-only " + SegmentData.kind(data) + "; pass a writable one");
+        }
         if (host.bytes() % layout.bytes() != 0) {
             throw new IllegalArgumentException("The host data has " + host.bytes()
                     + " bytes, which is no whole number of " + layout + "; each takes " + layout.bytes() + " bytes, or "
@@ -65,6 +82,6 @@ public sealed interface HostData permits NioData, RecordData, SwappedStructData,
             }
             return records;
         }
-        return NioData.ofArray(array);
+        return SegmentData.ofArray(array);
     }
 }

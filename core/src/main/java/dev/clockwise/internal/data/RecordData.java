@@ -1,6 +1,6 @@
 package dev.clockwise.internal.data;
 
-import java.nio.ByteBuffer;
+import java.lang.foreign.MemorySegment;
 
 /** Structs in an array of records. */
 final class RecordData implements HostData {
@@ -34,12 +34,12 @@ final class RecordData implements HostData {
     }
 
     @Override
-    public void copyTo(long offset, ByteBuffer chunk) {
+    public void copyTo(long offset, MemorySegment chunk) {
         layout.loops().write(chunk, records, (int) (offset / layout.bytes()));
     }
 
     @Override
-    public void copyFrom(long offset, ByteBuffer chunk) {
+    public void copyFrom(long offset, MemorySegment chunk) {
         layout.loops().read(chunk, records, (int) (offset / layout.bytes()));
     }
 }

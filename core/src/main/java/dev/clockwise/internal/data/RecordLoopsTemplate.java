@@ -2,8 +2,8 @@ package dev.clockwise.internal.data;
 
 import dev.clockwise.internal.util.Failures;
 import java.lang.constant.ConstantDescs;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandles;
-import java.nio.ByteBuffer;
 
 /**
  * Loaded anew as a hidden class for each kind of record, and never used as it is. The JIT compiler inlines a method handle only if it is
@@ -32,8 +32,8 @@ final class RecordLoopsTemplate implements RecordLoops {
     }
 
     @Override
-    public void read(ByteBuffer memory, Object[] records, int first) {
-        int count = memory.capacity() / CODEC.bytes();
+    public void read(MemorySegment memory, Object[] records, int first) {
+        int count = (int) (memory.byteSize() / CODEC.bytes());
         for (int i = 0; i < count; i++) {
             // Without the cast, the JIT compiler first guesses that the array is an Object[], and then has to start
             // again.
@@ -42,8 +42,8 @@ final class RecordLoopsTemplate implements RecordLoops {
     }
 
     @Override
-    public void write(ByteBuffer memory, Object[] records, int first) {
-        int count = memory.capacity() / CODEC.bytes();
+    public void write(MemorySegment memory, Object[] records, int first) {
+        int count = (int) (memory.byteSize() / CODEC.bytes());
         for (int i = 0; i < count; i++) {
             CODEC.write(memory, i * CODEC.bytes(), records[first + i]);
         }

@@ -1,6 +1,8 @@
 package dev.clockwise.internal.data;
 
-import java.nio.ByteBuffer;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+
+import java.lang.foreign.MemorySegment;
 
 /** One element over and over, for the fills that OpenCL has no call for. */
 public final class RepeatedData implements HostData {
@@ -23,18 +25,16 @@ public final class RepeatedData implements HostData {
     }
 
     @Override
-    public void copyTo(long offset, ByteBuffer chunk) {
-        int size = chunk.capacity();
-        if (size > 0) {
-            chunk.put(0, element);
-        }
+    public void copyTo(long offset, MemorySegment chunk) {
+        long size = chunk.byteSize();
+        MemorySegment.copy(element, 0, chunk, JAVA_BYTE, 0, (int) Math.min(size, element.length));
         for (long filled = element.length; filled < size; filled *= 2) {
-            chunk.put((int) filled, chunk, 0, (int) Math.min(filled, size - filled));
+            MemorySegment.copy(chunk, 0, chunk, filled, Math.min(filled, size - filled));
         }
     }
 
     @Override
-    public void copyFrom(long offset, ByteBuffer chunk) {
+    public void copyFrom(long offset, MemorySegment chunk) {
         throw new UnsupportedOperationException("A fill only goes to the device");
     }
 }

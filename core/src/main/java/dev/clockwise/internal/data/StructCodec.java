@@ -1,8 +1,8 @@
 package dev.clockwise.internal.data;
 
 import dev.clockwise.internal.util.Failures;
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
-import java.nio.ByteBuffer;
 import org.jspecify.annotations.Nullable;
 
 /** Moves one record in and out of native memory, through the method handles that {@link StructHandles} composes. */
@@ -16,7 +16,7 @@ record StructCodec(Class<?> arrayClass, int bytes, MethodHandle checker, MethodH
         }
     }
 
-    Object read(ByteBuffer memory, int at) {
+    Object read(MemorySegment memory, int at) {
         try {
             return (Object) reader.invokeExact(memory, at);
         } catch (Throwable e) {
@@ -24,7 +24,7 @@ record StructCodec(Class<?> arrayClass, int bytes, MethodHandle checker, MethodH
         }
     }
 
-    void write(ByteBuffer memory, int at, Object value) {
+    void write(MemorySegment memory, int at, Object value) {
         try {
             writer.invokeExact(memory, at, value);
         } catch (Throwable e) {

@@ -1,7 +1,14 @@
 package dev.clockwise.internal.data;
 
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 import static java.lang.invoke.MethodType.methodType;
 
+import java.lang.foreign.MemorySegment;
 import java.lang.invoke.MethodHandle;
 import java.lang.invoke.MethodHandles;
 import java.lang.invoke.MethodType;
@@ -9,17 +16,16 @@ import java.lang.invoke.VarHandle;
 import java.lang.reflect.Constructor;
 import java.lang.reflect.InaccessibleObjectException;
 import java.lang.reflect.Method;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Composes one method handle each to check, read and write a record, so that nothing is boxed. */
 final class StructHandles {
     private static final MethodType CHECKER = methodType(void.class, Object.class);
-    private static final MethodType READER = methodType(Object.class, ByteBuffer.class, int.class);
-    private static final MethodType WRITER = methodType(void.class, ByteBuffer.class, int.class, Object.class);
+    private static final MethodType READER = methodType(Object.class, MemorySegment.class, int.class);
+    private static final MethodType WRITER = methodType(void.class, MemorySegment.class, int.class, Object.class);
     private static final MethodHandles.Lookup LOOKUP = MethodHandles.lookup();
     /** Up to here, an array is too short for a bulk copy to pay for its views. */
     private static final int SHORT_ARRAY_LENGTH = 16;
@@ -135,14 +141,19 @@ final class StructHandles {
         return new Access(LOOKUP.bind(array, "read", READER), LOOKUP.bind(array, "write", WRITER));
     }
 
-    private static Access accessToNumber(Class<?> type) throws ReflectiveOperationException {
-        if (type == byte.class) {
-            return new Access(
-                    LOOKUP.findVirtual(ByteBuffer.class, "get", methodType(type, int.class)),
-                    LOOKUP.findVirtual(ByteBuffer.class, "put", methodType(ByteBuffer.class, int.class, type)));
-        }
-        // Unlike the buffer's own methods, this needs no virtual call to tell heap from direct memory.
-        VarHandle view = MethodHandles.byteBufferViewVarHandle(type.arrayType(), ByteOrder.nativeOrder());
-        return new Access(view.toMethodHandle(VarHandle.AccessMode.GET), view.toMethodHandle(VarHandle.AccessMode.SET));
+    private static Access accessToNumber(Class<?> type) {
+        VarHandle number = Stream.of(
+                        JAVA_BYTE,
+                        JAVA_SHORT_UNALIGNED,
+                        JAVA_INT_UNALIGNED,
+                        JAVA_LONG_UNALIGNED,
+                        JAVA_FLOAT_UNALIGNED,
+                        JAVA_DOUBLE_UNALIGNED)
+                .filter(layout -> layout.carrier() == type)
+                .findAny()
+                .orElseThrow()
+                .varHandle();
+        return new Access(
+                number.toMethodHandle(VarHandle.AccessMode.GET), number.toMethodHandle(VarHandle.AccessMode.SET));
     }
 }

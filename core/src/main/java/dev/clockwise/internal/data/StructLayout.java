@@ -2,9 +2,8 @@ package dev.clockwise.internal.data;
 
 import dev.clockwise.internal.util.Words;
 import dev.clockwise.trace.Units;
+import java.lang.foreign.MemorySegment;
 import java.lang.reflect.RecordComponent;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -83,9 +82,9 @@ public final class StructLayout implements Layout {
             throw new IllegalArgumentException("that is not a " + this);
         }
         codec.check(value);
-        ByteBuffer out = ByteBuffer.allocate(bytes).order(ByteOrder.nativeOrder());
-        codec.write(out, 0, value);
-        return out.array();
+        byte[] out = new byte[bytes];
+        codec.write(MemorySegment.ofArray(out), 0, value);
+        return out;
     }
 
     /** Returns where each field starts, by name. */
@@ -106,22 +105,15 @@ public final class StructLayout implements Layout {
         return codec;
     }
 
-    /** Reverses the bytes of each number in the struct at {@code at}. */
-    void swapByteOrder(ByteBuffer memory, int at) {
-        for (Field field : fields) {
-            int step = field.element instanceof VectorLayout vector
-                    ? vector.scalar().bytes()
-                    : field.element.bytes();
-            int start = at + field.offset;
-            for (int i = start; i < start + field.count * field.element.bytes(); i += step) {
-                if (field.element instanceof StructLayout nested) {
-                    nested.swapByteOrder(memory, i);
-                } else {
-                    Words.put(
-                            memory,
-                            i,
-                            step,
-                            Long.reverseBytes(Words.get(memory, i, step)) >> (Long.SIZE - step * Byte.SIZE));
+    /** Reverses the bytes of each number in a run of these structs. */
+    void swapByteOrder(MemorySegment structs) {
+        for (long at = 0; at < structs.byteSize(); at += bytes) {
+            for (Field field : fields) {
+                MemorySegment part = structs.asSlice(at + field.offset, (long) field.count * field.element.bytes());
+                switch (field.element) {
+                    case StructLayout nested -> nested.swapByteOrder(part);
+                    case VectorLayout vector ->
+                        Words.copySwapped(part, part, vector.scalar().bytes());
                 }
             }
         }

@@ -2,8 +2,6 @@ package dev.clockwise.internal.data;
 
 import dev.clockwise.internal.util.Words;
 import java.lang.reflect.Array;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -59,15 +57,12 @@ public record VectorLayout(Scalar scalar, int lanes) implements Layout {
             throw new IllegalArgumentException(
                     this + " takes " + (lanes == 1 ? "one number" : "an array of " + lanes + " numbers"));
         }
-        ByteBuffer out = ByteBuffer.allocate(bytes()).order(ByteOrder.nativeOrder());
-        boolean holdsBits = value.getClass() == arrayClass();
+        byte[] out = new byte[bytes()];
         for (int lane = 0; lane < lanes; lane++) {
-            Object number = isArray ? Array.get(value, lane) : value;
-            // A short[] holds halves as bits, here as in a buffer.
-            long bits = Numbers.bits(number, holdsBits && scalar == Scalar.HALF ? Scalar.SHORT : scalar);
-            Words.put(out, lane * scalar.bytes(), scalar.bytes(), bits);
+            long bits = Numbers.bits(isArray ? Array.get(value, lane) : value, scalar);
+            System.arraycopy(Words.bytesOf(bits, scalar.bytes()), 0, out, lane * scalar.bytes(), scalar.bytes());
         }
-        return out.array();
+        return out;
     }
 
     @Override

@@ -57,7 +57,7 @@ public final class ContextCalls {
     public QueueFacts describe(Handle.Context context, cl_command_queue queue) {
         Query query =
                 new Query(driver, ClCall.GET_QUEUE_INFO, (p, n, v, r) -> CL.clGetCommandQueueInfo(queue, p, n, v, r));
-        if (query.longValue(CL.CL_QUEUE_CONTEXT) != context.raw.getNativePointer()) {
+        if (query.longValue(CL.CL_QUEUE_CONTEXT) != context.address) {
             throw new IllegalArgumentException(queue + " belongs to another context; adopt that context first");
         }
         cl_device_id device = new cl_device_id();
@@ -75,10 +75,10 @@ public final class ContextCalls {
     }
 
     public void flush(Handle.Queue queue) {
-        driver.call(ClCall.FLUSH, () -> CL.clFlush(queue.raw));
+        driver.invoke(ClCall.FLUSH, queue.address);
     }
 
     public void finish(Handle.Queue queue) {
-        driver.call(ClCall.FINISH, () -> CL.clFinish(queue.raw));
+        driver.invoke(ClCall.FINISH, queue.address);
     }
 }

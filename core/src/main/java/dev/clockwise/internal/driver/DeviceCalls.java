@@ -8,7 +8,6 @@ import dev.clockwise.trace.Extent;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Set;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.IntStream;
 import org.jocl.CL;
@@ -31,7 +30,7 @@ final class DeviceCalls {
     }
 
     @SuppressWarnings("deprecation") // CL_DEVICE_QUEUE_PROPERTIES is the OpenCL 1.2 name
-    DeviceSpec describe(cl_device_id raw, String nameSuffix, AtomicInteger busyQueues) {
+    DeviceSpec describe(cl_device_id raw, String nameSuffix) {
         Query device = query(raw);
         cl_platform_id platformId = new cl_platform_id();
         device.handles(CL.CL_DEVICE_PLATFORM, platformId);
@@ -73,7 +72,7 @@ final class DeviceCalls {
                 (device.longValue(CL.CL_DEVICE_QUEUE_PROPERTIES) & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
                 device.intValue(CL.CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
                 device.intValue(CL.CL_DEVICE_IMAGE_SUPPORT) == 0 ? null : imageLimits(device),
-                busyQueues);
+                Quirks.of(info));
     }
 
     @SuppressWarnings("deprecation") // OpenCL has no newer way to tell an integrated GPU
@@ -113,7 +112,7 @@ final class DeviceCalls {
         driver.call(
                 ClCall.CREATE_SUB_DEVICES, () -> CL.clCreateSubDevices(parent.raw(), equally, made.length, made, null));
         return IntStream.range(0, parts)
-                .mapToObj(i -> describe(made[i], " part " + (i + 1) + "/" + parts, parent.busyQueues()))
+                .mapToObj(i -> describe(made[i], " part " + (i + 1) + "/" + parts))
                 .toList();
     }
 }

@@ -3,17 +3,16 @@ package dev.clockwise.internal.driver;
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.signal.SignalGuard;
-import dev.clockwise.internal.util.DeferredLog;
 import dev.clockwise.trace.ClCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.concurrent.atomic.AtomicInteger;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
+import org.slf4j.LoggerFactory;
 
 /** Finds the machine's devices. They and their sub-devices last as long as the process, as they do in the driver. */
 public final class Discovery {
@@ -37,20 +36,24 @@ public final class Discovery {
     }
 
     /** Returns at least one device, in the loader's order. */
-    public List<DeviceSpec> devices() {
-        try {
-            return devicesWithoutLogging();
-        } finally {
-            DeferredLog.flush();
-        }
-    }
-
-    /** Leaves what there is to log in the {@link DeferredLog}. */
-    public synchronized List<DeviceSpec> devicesWithoutLogging() {
+    public synchronized List<DeviceSpec> devices() {
         if (devices.isEmpty()) {
             NativeLibrary.load();
-            devices = SignalGuard.run(this::list);
-            devices.forEach(device -> known.put(device.raw(), device));
+            List<String> problems = new ArrayList<>();
+            List<DeviceSpec> found = SignalGuard.run(() -> list(problems));
+            // Not on the guard's thread: a logging back end that started there would pass the guard's filter on to its
+            // own.
+            for (String problem : problems) {
+                LoggerFactory.getLogger(Discovery.class).warn(problem);
+            }
+            if (found.isEmpty()) {
+                problems.addFirst("No OpenCL device was found. Install a driver. " + INSTALL_ADVICE);
+                throw new NoDeviceException(String.join("\n", problems), null);
+            }
+            for (DeviceSpec device : found) {
+                known.put(device.raw(), device);
+            }
+            devices = found;
         }
         return devices;
     }
@@ -70,26 +73,20 @@ public final class Discovery {
             Driver driver = new Driver(gate);
             // Keeps the address from being reused for another sub-device.
             driver.call(ClCall.RETAIN_DEVICE, () -> CL.clRetainDevice(raw));
-            return new DeviceCalls(driver).describe(raw, "", new AtomicInteger());
+            return new DeviceCalls(driver).describe(raw, "");
         });
     }
 
-    private List<DeviceSpec> list() {
+    private List<DeviceSpec> list(List<String> problems) {
         Driver driver = new Driver(gate);
         DeviceCalls calls = new DeviceCalls(driver);
         List<DeviceSpec> found = new ArrayList<>();
-        List<String> problems = new ArrayList<>();
         for (cl_platform_id platform : platforms(driver)) {
             skipIfBroken("a platform", problems, () -> {
                 for (cl_device_id device : devicesOf(driver, platform)) {
-                    skipIfBroken(
-                            "a device", problems, () -> found.add(calls.describe(device, "", new AtomicInteger())));
+                    skipIfBroken("a device", problems, () -> found.add(calls.describe(device, "")));
                 }
             });
-        }
-        if (found.isEmpty()) {
-            problems.add(0, "No OpenCL device was found. Install a driver. " + INSTALL_ADVICE);
-            throw new NoDeviceException(String.join("\n", problems), null);
         }
         return List.copyOf(found);
     }
@@ -98,9 +95,7 @@ public final class Discovery {
         try {
             step.run();
         } catch (ClException e) {
-            String problem = "Skipped " + what + ": " + e.getMessage();
-            DeferredLog.add(Discovery.class, log -> log.warn(problem));
-            problems.add(problem);
+            problems.add("Skipped " + what + ": " + e.getMessage());
         }
     }
 
@@ -115,7 +110,8 @@ public final class Discovery {
     }
 
     private static cl_device_id[] devicesOf(Driver driver, cl_platform_id platform) {
-        long all = CL.CL_DEVICE_TYPE_ALL;
+        // JOCL's constant has all 64 bits set, which Mesa's rusticl refuses.
+        long all = 0xFFFFFFFFL;
         int[] count = new int[1];
         if (isEmpty(driver, ClCall.GET_DEVICE_IDS, () -> CL.clGetDeviceIDs(platform, all, 0, null, count))) {
             return new cl_device_id[0];

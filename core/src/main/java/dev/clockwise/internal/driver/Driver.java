@@ -2,37 +2,35 @@ package dev.clockwise.internal.driver;
 
 import static java.util.Objects.requireNonNull;
 
+import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.CallRecord;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
-import java.nio.ByteBuffer;
+import java.lang.foreign.MemorySegment;
+import java.util.ArrayList;
+import java.util.List;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntSupplier;
-import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
-/** One context's way to the driver. Checks and times each call, and counts the handles that the calls make. */
+/** One context's way to the driver. Checks and times each call, and lists the handles that the calls make. */
 public final class Driver {
-    final Scratch patterns;
 
     private final Gate gate;
     private final Ledger ledger = new Ledger();
     private final ContextCalls contexts = new ContextCalls(this);
     private final MemoryCalls memory = new MemoryCalls(this);
     private final ProgramCalls programs = new ProgramCalls(this);
-    private final KernelCalls kernels;
-    private final EventCalls events;
+    private final KernelCalls kernels = new KernelCalls(this);
+    private final EventCalls events = new EventCalls(this);
     private volatile @Nullable Listener listener;
     private volatile @Nullable Listener callListener;
 
     public Driver(Gate gate) {
         this.gate = gate;
-        this.patterns = new Scratch(this);
-        this.kernels = new KernelCalls(this);
-        this.events = new EventCalls(this);
     }
 
     public ContextCalls contexts() {
@@ -64,41 +62,90 @@ public final class Driver {
         this.callListener = listener != null && listener.timesHost() ? listener : null;
     }
 
-    /** Points at a direct buffer in a way that costs more now and less in each call. */
-    public HostPointer reusablePointer(ByteBuffer direct) {
-        return gate instanceof DryRun ? HostPointer.to(direct, 0) : new HostPointer(JoclInternals.resolved(direct));
+    /** Gives up a handle, unless that has been done. It counts as gone even if the driver objects, since a second release could crash. */
+    public void release(Handle handle) {
+        if (disown(handle)) {
+            handle.release(this);
+        }
     }
 
-    /** Gives up a handle. It counts as gone even if the driver objects, since a second release could crash. */
-    public void release(Handle<?> handle) {
-        count(handle, -1);
-        handle.release(this);
+    /** Waits for every queue, without regard to what is known of it. */
+    public void finishAll(Failures failures) {
+        for (Handle handle : ledger.newestFirst()) {
+            if (handle instanceof Handle.Queue queue) {
+                failures.attempt(() -> contexts.finish(queue));
+            }
+        }
     }
 
-    <H extends Handle<?>> H own(H handle) {
-        count(handle, 1);
+    /** Ends every mapping and gives up every handle. No other thread may be using any. */
+    public void releaseAll(Handle.Context context, DeviceSpec device, Failures failures) {
+        List<Handle.Mapped> mappings = new ArrayList<>();
+        for (Handle handle : ledger.newestFirst()) {
+            if (handle instanceof Handle.Mapped mapped && ledger.isLive(mapped.memory)) {
+                mappings.add(mapped);
+            }
+        }
+        if (!mappings.isEmpty()) {
+            failures.attempt(() -> unmapAll(
+                    mappings, contexts.createQueue(context, new ContextCalls.QueueFacts(device, true, false))));
+        }
+        for (Handle handle : ledger.newestFirst()) {
+            failures.attempt(() -> release(handle));
+        }
+    }
+
+    private void unmapAll(List<Handle.Mapped> mappings, Handle.Queue queue) {
+        for (Handle.Mapped mapped : mappings) {
+            Enqueuer.enqueue(this, queue, List.of(), false, enqueuer -> enqueuer.unmap(mapped));
+            contexts.finish(queue);
+        }
+    }
+
+    <H extends Handle> H own(H handle) {
+        ledger.add(handle);
+        announce(handle, 1);
         return handle;
     }
 
-    void count(Handle<?> handle, int sign) {
-        ledger.add(handle, sign);
+    /** Returns whether the handle was live, and so is the caller's to release. */
+    boolean disown(Handle handle) {
+        boolean wasLive = ledger.remove(handle);
+        if (wasLive) {
+            announce(handle, -1);
+        }
+        return wasLive;
+    }
+
+    private void announce(Handle handle, int sign) {
         Listener observer = listener;
-        if (observer != null && handle.kind != ResourceKind.EVENT) {
+        if (observer != null && handle.kind != null && handle.kind != ResourceKind.EVENT) {
             observer.resourcesChanged(handle.kind, sign, sign * handle.bytes);
         }
     }
 
-    /** Makes a call and returns its code. */
+    /** Makes a call through JOCL and returns its code. */
     int attempt(ClCall call, IntSupplier body) {
         long start = clock();
-        int code = pass(call, body);
+        int code = gate.pass(call, body);
         report(call, start, 1);
         return code;
     }
 
-    /** Makes a call that the caller times together with others. */
-    int pass(ClCall call, IntSupplier body) {
-        return gate.pass(call, body);
+    /** Makes a foreign call that the caller times together with others, and returns its code. */
+    int pass(ClCall call, long... arguments) {
+        return gate.invoke(call, MemorySegment.NULL, arguments);
+    }
+
+    void invoke(ClCall call, long... arguments) {
+        invokeHolding(call, MemorySegment.NULL, arguments);
+    }
+
+    void invokeHolding(ClCall call, MemorySegment held, long... arguments) {
+        long start = clock();
+        int code = gate.invoke(call, held, arguments);
+        report(call, start, 1);
+        Codes.check(call, code);
     }
 
     long clock() {
@@ -113,14 +160,10 @@ public final class Driver {
     }
 
     void call(ClCall call, IntSupplier body) {
-        int code = attempt(call, body);
-        if (code != CL.CL_SUCCESS) {
-            throw Codes.exception(call.toString(), code);
-        }
+        Codes.check(call, attempt(call, body));
     }
 
     /** Makes a call that returns an object and puts its code into an array. */
-    @SuppressWarnings("unchecked") // a call always makes the same kind of object
     <T> T create(ClCall call, Function<int[], T> body) {
         AtomicReference<T> made = new AtomicReference<>();
         call(call, () -> {
@@ -128,6 +171,6 @@ public final class Driver {
             made.setPlain(body.apply(code));
             return code[0];
         });
-        return gate instanceof DryRun ? (T) DryRun.made(call) : requireNonNull(made.getPlain());
+        return requireNonNull(made.getPlain());
     }
 }

@@ -1,254 +1,213 @@
 package dev.clockwise.internal.driver;
 
-import static java.util.Objects.requireNonNull;
-
+import dev.clockwise.internal.util.CallMemory;
+import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.trace.ClCall;
-import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import org.jocl.CL;
-import org.jocl.Pointer;
-import org.jocl.cl_command_queue;
-import org.jocl.cl_event;
-import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
-/** Enqueues one command, with its wait list and, if asked, an event. The host memory is the caller's to keep alive. */
+/** Enqueues one command, with its wait list and, if asked, an event. */
 public final class Enqueuer {
-    private static final long[] ZERO = new long[3];
+    /** Enough for the event, and for a fill's pattern or a call's sizes. */
+    private static final int WORDS = 24;
 
     private final Driver driver;
-    private final cl_command_queue queue;
+    private final long queue;
+    private final CallMemory memory;
     private final int waitCount;
-    private final cl_event @Nullable [] waits;
-    private final @Nullable cl_event event;
+    private final long waits;
+    private final long event;
 
-    public Enqueuer(Driver driver, Handle.Queue queue, List<Handle.Event> after, boolean wantsEvent) {
-        this.driver = driver;
-        this.queue = queue.raw;
-        this.waitCount = after.size();
-        this.waits = waitCount == 0 ? null : new cl_event[waitCount];
-        for (int i = 0; waits != null && i < waitCount; i++) {
-            waits[i] = after.get(i).raw;
-        }
-        this.event = wantsEvent ? new cl_event() : null;
+    /** Makes one of the enqueuer's calls. */
+    public interface Enqueueable {
+        void enqueue(Enqueuer enqueuer);
     }
 
-    /** Returns the event of the command that was enqueued, which the caller now owns. */
-    public Handle.Event takeEvent() {
-        return driver.own(new Handle.Event(requireNonNull(event)));
+    private Enqueuer(
+            Driver driver, Handle.Queue queue, CallMemory memory, List<Handle.Event> after, boolean wantsEvent) {
+        this.driver = driver;
+        this.queue = queue.address;
+        this.memory = memory;
+        this.waitCount = after.size();
+        this.waits = waitCount == 0 ? 0 : memory.put(addresses(after));
+        this.event = wantsEvent ? memory.reserve(1) : 0;
+    }
+
+    private static long[] addresses(List<Handle.Event> events) {
+        long[] addresses = new long[events.size()];
+        for (int i = 0; i < addresses.length; i++) {
+            addresses[i] = events.get(i).address;
+        }
+        return addresses;
+    }
+
+    /** Returns the command's event, which the caller now owns, if one is wanted. */
+    public static Handle.@Nullable Event enqueue(
+            Driver driver, Handle.Queue queue, List<Handle.Event> after, boolean wantsEvent, Enqueueable command) {
+        try (CallMemory memory = new CallMemory(WORDS + after.size())) {
+            Enqueuer enqueuer = new Enqueuer(driver, queue, memory, after, wantsEvent);
+            command.enqueue(enqueuer);
+            return wantsEvent ? driver.own(new Handle.Event(memory.longAt(enqueuer.event))) : null;
+        }
     }
 
     public void kernel(Handle.Kernel kernel, long @Nullable [] offset, long[] global, long @Nullable [] group) {
-        driver.call(
+        call(
                 ClCall.ENQUEUE_KERNEL,
-                () -> CL.clEnqueueNDRangeKernel(
-                        queue, kernel.raw, global.length, offset, global, group, waitCount, waits, event));
+                kernel.address,
+                global.length,
+                memory.put(offset),
+                memory.put(global),
+                memory.put(group));
     }
 
     public void marker() {
-        driver.call(ClCall.MARKER, () -> CL.clEnqueueMarkerWithWaitList(queue, waitCount, waits, event));
+        call(ClCall.MARKER);
     }
 
     public void barrier() {
-        driver.call(ClCall.BARRIER, () -> CL.clEnqueueBarrierWithWaitList(queue, waitCount, waits, event));
+        call(ClCall.BARRIER);
     }
 
-    public void migrate(Handle.Memory memory) {
-        driver.call(
-                ClCall.MIGRATE,
-                () -> CL.clEnqueueMigrateMemObjects(queue, 1, new cl_mem[] {memory.raw}, 0, waitCount, waits, event));
+    public void migrate(Handle.Memory target) {
+        call(ClCall.MIGRATE, 1, memory.put(new long[] {target.address}), 0);
     }
 
     /** Fills a linear block with a pattern of up to 128 bytes, or an image block with a colour of 16. */
-    public void fill(Handle.Memory memory, Block block, byte[] pattern) {
-        // The driver copies the pattern before it returns.
-        synchronized (driver.patterns) {
-            fill(memory, block, driver.patterns.holding(pattern), pattern.length);
-        }
-    }
-
-    private void fill(Handle.Memory memory, Block block, Pointer value, int patternBytes) {
+    public void fill(Handle.Memory target, Block block, byte[] pattern) {
         if (block.form() == Block.Form.IMAGE) {
-            driver.call(
-                    ClCall.FILL_IMAGE,
-                    () -> CL.clEnqueueFillImage(
-                            queue,
-                            memory.raw,
-                            value,
-                            block.nativeOrigin(),
-                            block.nativeSize(),
-                            waitCount,
-                            waits,
-                            event));
+            call(ClCall.FILL_IMAGE, target.address, memory.put(pattern), origin(block), size(block));
         } else {
-            driver.call(
+            call(
                     ClCall.FILL_BUFFER,
-                    () -> CL.clEnqueueFillBuffer(
-                            queue,
-                            memory.raw,
-                            value,
-                            patternBytes,
-                            block.firstByte(),
-                            block.bytes(),
-                            waitCount,
-                            waits,
-                            event));
+                    target.address,
+                    memory.put(pattern),
+                    pattern.length,
+                    block.firstByte(),
+                    block.bytes());
         }
     }
 
     /** Copies between two blocks of the same form, or between an image and a linear block. */
     public void copy(Handle.Memory source, Block from, Handle.Memory target, Block to) {
-        cl_mem in = source.raw;
-        cl_mem out = target.raw;
+        long in = source.address;
+        long out = target.address;
         if (from.form() == Block.Form.IMAGE && to.form() == Block.Form.IMAGE) {
-            driver.call(
-                    ClCall.COPY_IMAGE,
-                    () -> CL.clEnqueueCopyImage(
-                            queue,
-                            in,
-                            out,
-                            from.nativeOrigin(),
-                            to.nativeOrigin(),
-                            from.nativeSize(),
-                            waitCount,
-                            waits,
-                            event));
+            call(ClCall.COPY_IMAGE, in, out, origin(from), origin(to), size(from));
         } else if (from.form() == Block.Form.IMAGE) {
-            driver.call(
-                    ClCall.COPY_IMAGE_TO_BUFFER,
-                    () -> CL.clEnqueueCopyImageToBuffer(
-                            queue,
-                            in,
-                            out,
-                            from.nativeOrigin(),
-                            from.nativeSize(),
-                            to.firstByte(),
-                            waitCount,
-                            waits,
-                            event));
+            call(ClCall.COPY_IMAGE_TO_BUFFER, in, out, origin(from), size(from), to.firstByte());
         } else if (to.form() == Block.Form.IMAGE) {
-            driver.call(
-                    ClCall.COPY_BUFFER_TO_IMAGE,
-                    () -> CL.clEnqueueCopyBufferToImage(
-                            queue,
-                            in,
-                            out,
-                            from.firstByte(),
-                            to.nativeOrigin(),
-                            to.nativeSize(),
-                            waitCount,
-                            waits,
-                            event));
+            call(ClCall.COPY_BUFFER_TO_IMAGE, in, out, from.firstByte(), origin(to), size(to));
         } else if (from.form() == Block.Form.RECTANGLE) {
-            driver.call(
+            call(
                     ClCall.COPY_BUFFER_RECT,
-                    () -> CL.clEnqueueCopyBufferRect(
-                            queue,
-                            in,
-                            out,
-                            from.nativeOrigin(),
-                            to.nativeOrigin(),
-                            from.nativeSize(),
-                            from.rowPitch(),
-                            from.slicePitch(),
-                            to.rowPitch(),
-                            to.slicePitch(),
-                            waitCount,
-                            waits,
-                            event));
+                    in,
+                    out,
+                    origin(from),
+                    origin(to),
+                    size(from),
+                    from.rowPitch(),
+                    from.slicePitch(),
+                    to.rowPitch(),
+                    to.slicePitch());
         } else {
-            driver.call(
-                    ClCall.COPY_BUFFER,
-                    () -> CL.clEnqueueCopyBuffer(
-                            queue, in, out, from.firstByte(), to.firstByte(), from.bytes(), waitCount, waits, event));
+            call(ClCall.COPY_BUFFER, in, out, from.firstByte(), to.firstByte(), from.bytes());
         }
     }
 
-    public void transfer(boolean toDevice, boolean blocking, Handle.Memory memory, Block block, HostPointer host) {
-        cl_mem mem = memory.raw;
+    /** Moves a block to or from native memory. That stays open until this returns, and from then on is the caller's to keep. */
+    public void transfer(boolean toDevice, boolean blocking, Handle.Memory device, Block block, MemorySegment host) {
+        long at = host.asSlice(0, block.bytes()).address();
+        long wait = blocking ? 1 : 0;
         switch (block.form()) {
             case LINEAR ->
-                call(
+                callHolding(
                         toDevice ? ClCall.WRITE_BUFFER : ClCall.READ_BUFFER,
-                        () -> (int) (toDevice ? JoclInternals.WRITE_BUFFER : JoclInternals.READ_BUFFER)
-                                .invokeExact(
-                                        queue,
-                                        mem,
-                                        blocking,
-                                        block.firstByte(),
-                                        block.bytes(),
-                                        host.raw,
-                                        waitCount,
-                                        waits,
-                                        event));
+                        host,
+                        device.address,
+                        wait,
+                        block.firstByte(),
+                        block.bytes(),
+                        at);
             case RECTANGLE ->
-                call(
+                callHolding(
                         toDevice ? ClCall.WRITE_BUFFER_RECT : ClCall.READ_BUFFER_RECT,
-                        () -> (int) (toDevice ? JoclInternals.WRITE_RECT : JoclInternals.READ_RECT)
-                                .invokeExact(
-                                        queue,
-                                        mem,
-                                        blocking,
-                                        block.nativeOrigin(),
-                                        ZERO,
-                                        block.nativeSize(),
-                                        block.rowPitch(),
-                                        block.slicePitch(),
-                                        0L,
-                                        0L,
-                                        host.raw,
-                                        waitCount,
-                                        waits,
-                                        event));
+                        host,
+                        device.address,
+                        wait,
+                        origin(block),
+                        memory.reserve(3),
+                        size(block),
+                        block.rowPitch(),
+                        block.slicePitch(),
+                        0,
+                        0,
+                        at);
             case IMAGE ->
-                call(
+                callHolding(
                         toDevice ? ClCall.WRITE_IMAGE : ClCall.READ_IMAGE,
-                        () -> (int) (toDevice ? JoclInternals.WRITE_IMAGE : JoclInternals.READ_IMAGE)
-                                .invokeExact(
-                                        queue,
-                                        mem,
-                                        blocking,
-                                        block.nativeOrigin(),
-                                        block.nativeSize(),
-                                        0L,
-                                        0L,
-                                        host.raw,
-                                        waitCount,
-                                        waits,
-                                        event));
+                        host,
+                        device.address,
+                        wait,
+                        origin(block),
+                        size(block),
+                        0,
+                        0,
+                        at);
         }
     }
 
-    /** Maps a linear block of under 2 GiB and waits for it. A mapping that only writes keeps what it does not write. */
-    public ByteBuffer map(Handle.Memory memory, Block block, boolean reads, boolean writes) {
+    /** Begins to map a linear block, which can be used once the command has ended. A mapping that only writes keeps what it does not write. */
+    public Handle.Mapped map(Handle.Memory buffer, Block block, boolean reads, boolean writes) {
         long flags = (reads ? CL.CL_MAP_READ : 0) | (writes ? CL.CL_MAP_WRITE : 0);
-        // PoCL ends the oldest mapping at an address, whichever is unmapped, and crashes if that one is still being
-        // made.
-        synchronized (memory.mapLock) {
-            return driver.create(
-                            ClCall.MAP_BUFFER,
-                            code -> CL.clEnqueueMapBuffer(
-                                    queue,
-                                    memory.raw,
-                                    true,
-                                    flags,
-                                    block.firstByte(),
-                                    block.bytes(),
-                                    waitCount,
-                                    waits,
-                                    event,
-                                    code))
-                    .order(ByteOrder.nativeOrder());
-        }
+        long codeOut = memory.reserve(1);
+        long address = driver.create(ClCall.MAP_BUFFER, code -> {
+            long mapped = Downcall.call(
+                    NativeLibrary.function(ClCall.MAP_BUFFER),
+                    queue,
+                    buffer.address,
+                    0,
+                    flags,
+                    block.firstByte(),
+                    block.bytes(),
+                    waitCount,
+                    waits,
+                    event,
+                    codeOut);
+            code[0] = memory.intAt(codeOut);
+            return mapped;
+        });
+        return driver.own(new Handle.Mapped(buffer, address, block.bytes()));
     }
 
-    public void unmap(Handle.Memory memory, ByteBuffer mapped) {
-        call(ClCall.UNMAP, () ->
-                (int) JoclInternals.UNMAP.invokeExact(queue, memory.raw, mapped, waitCount, waits, event));
+    public void unmap(Handle.Mapped mapped) {
+        // It counts as gone even if the driver objects, since a second unmap could end another mapping.
+        driver.release(mapped);
+        call(ClCall.UNMAP, mapped.memory.address, mapped.address);
     }
 
-    private void call(ClCall call, JoclInternals.Invocation invocation) {
-        driver.call(call, () -> JoclInternals.invoke(invocation));
+    private long origin(Block block) {
+        return memory.put(block.nativeOrigin());
+    }
+
+    private long size(Block block) {
+        return memory.put(block.nativeSize());
+    }
+
+    private void call(ClCall call, long... own) {
+        callHolding(call, MemorySegment.NULL, own);
+    }
+
+    /** Each of these functions takes the queue first, and the wait list and event last. */
+    private void callHolding(ClCall call, MemorySegment held, long... own) {
+        long[] arguments = new long[own.length + 4];
+        arguments[0] = queue;
+        System.arraycopy(own, 0, arguments, 1, own.length);
+        arguments[own.length + 1] = waitCount;
+        arguments[own.length + 2] = waits;
+        arguments[own.length + 3] = event;
+        driver.invokeHolding(call, held, arguments);
     }
 }

@@ -1,5 +1,6 @@
 package dev.clockwise.internal.driver;
 
+import dev.clockwise.internal.util.CallMemory;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Timing;
 import java.util.List;
@@ -15,21 +16,36 @@ public final class EventCalls {
     /** The status of a command that may need a flush before it moves on. */
     public static final int QUEUED = CL.CL_QUEUED;
 
+    private static final int STAMPS = 4;
+
     private final Driver driver;
-    private final Scratch scratch;
 
     EventCalls(Driver driver) {
         this.driver = driver;
-        this.scratch = new Scratch(driver);
     }
 
-    /** Returns the command's status. A query that fails counts as the command's own failure. */
-    public synchronized int status(Handle.Event event) {
-        int code = driver.attempt(
-                ClCall.GET_EVENT_INFO,
-                () -> CL.clGetEventInfo(
-                        event.raw, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, Integer.BYTES, scratch.pointer(0), null));
-        return code == CL.CL_SUCCESS ? scratch.firstInt() : code;
+    /** Returns the command's status, or the code of a failed query. Only {@link #await} makes an ended command's results visible. */
+    public int status(Handle.Event event) {
+        try (CallMemory memory = new CallMemory(1)) {
+            long status = memory.reserve(1);
+            long start = driver.clock();
+            int code = driver.pass(
+                    ClCall.GET_EVENT_INFO,
+                    event.address,
+                    CL.CL_EVENT_COMMAND_EXECUTION_STATUS,
+                    Integer.BYTES,
+                    status,
+                    0);
+            driver.report(ClCall.GET_EVENT_INFO, start, 1);
+            return code == CL.CL_SUCCESS ? memory.intAt(status) : code;
+        }
+    }
+
+    /** Flushes the command's queue and waits. Only this call reports a failed command on every driver. */
+    public void await(Handle.Event event) {
+        try (CallMemory memory = new CallMemory(1)) {
+            driver.invoke(ClCall.WAIT_FOR_EVENTS, 1, memory.put(new long[] {event.address}));
+        }
     }
 
     /** Returns the timestamps of a command that has ended. */
@@ -40,37 +56,45 @@ public final class EventCalls {
         }
         // NVIDIA's driver can show a command as ended before it has brought the events ahead of it up to date.
         await(event);
-        synchronized (this) {
-            driver.call(ClCall.GET_EVENT_PROFILING_INFO, () -> readStamps(event));
-            return stamps();
+        try (CallMemory memory = new CallMemory(STAMPS)) {
+            long stamps = memory.reserve(STAMPS);
+            Codes.check(ClCall.GET_EVENT_PROFILING_INFO, readStamps(event, stamps));
+            return timingAt(memory, stamps);
         }
     }
 
     /** Returns the timestamps of commands that have ended, with null where {@link #timing} has to try harder. */
-    public synchronized @Nullable Timing[] timings(List<Handle.Event> events) {
+    public @Nullable Timing[] timings(List<Handle.Event> events) {
         @Nullable Timing[] timings = new Timing[events.size()];
         long start = driver.clock();
-        for (int i = 0; i < timings.length; i++) {
-            Handle.Event event = events.get(i);
-            timings[i] = driver.pass(ClCall.GET_EVENT_PROFILING_INFO, () -> readStamps(event)) == CL.CL_SUCCESS
-                    ? stamps()
-                    : null;
+        try (CallMemory memory = new CallMemory(STAMPS)) {
+            long stamps = memory.reserve(STAMPS);
+            for (int i = 0; i < timings.length; i++) {
+                timings[i] = readStamps(events.get(i), stamps) == CL.CL_SUCCESS ? timingAt(memory, stamps) : null;
+            }
         }
-        driver.report(ClCall.GET_EVENT_PROFILING_INFO, start, Scratch.WORDS * timings.length);
+        driver.report(ClCall.GET_EVENT_PROFILING_INFO, start, STAMPS * timings.length);
         return timings;
     }
 
-    private int readStamps(Handle.Event event) {
+    private int readStamps(Handle.Event event, long stamps) {
         int code = CL.CL_SUCCESS;
-        for (int i = 0; i < Scratch.WORDS && code == CL.CL_SUCCESS; i++) {
-            code = CL.clGetEventProfilingInfo(
-                    event.raw, CL.CL_PROFILING_COMMAND_QUEUED + i, Long.BYTES, scratch.pointer(i), null);
+        for (long i = 0; i < STAMPS && code == CL.CL_SUCCESS; i++) {
+            code = driver.pass(
+                    ClCall.GET_EVENT_PROFILING_INFO,
+                    event.address,
+                    CL.CL_PROFILING_COMMAND_QUEUED + i,
+                    Long.BYTES,
+                    stamps + i * Long.BYTES,
+                    0);
         }
         return code;
     }
 
-    private Timing stamps() {
-        return new Timing(scratch.longAt(0), scratch.longAt(1), scratch.longAt(2), scratch.longAt(3));
+    private static Timing timingAt(CallMemory memory, long address) {
+        long[] stamps = memory.longsAt(address, STAMPS);
+        // Intel's CPU runtime leaves the first timestamp of a marker at zero.
+        return new Timing(stamps[0] == 0 ? stamps[1] : stamps[0], stamps[1], stamps[2], stamps[3]);
     }
 
     /** Gives up events, and then throws if the driver objected to any. */
@@ -78,29 +102,20 @@ public final class EventCalls {
         long start = driver.clock();
         int failure = CL.CL_SUCCESS;
         for (Handle.Event event : events) {
-            driver.count(event, -1);
-            int code = driver.pass(ClCall.RELEASE_EVENT, () -> CL.clReleaseEvent(event.raw));
+            int code = driver.disown(event) ? driver.pass(ClCall.RELEASE_EVENT, event.address) : CL.CL_SUCCESS;
             failure = failure == CL.CL_SUCCESS ? code : failure;
         }
         driver.report(ClCall.RELEASE_EVENT, start, events.size());
-        if (failure != CL.CL_SUCCESS) {
-            throw Codes.exception(ClCall.RELEASE_EVENT.toString(), failure);
-        }
-    }
-
-    /** Flushes the command's queue and waits. Only this call reports a failed command on every driver. */
-    public void await(Handle.Event event) {
-        driver.call(ClCall.WAIT_FOR_EVENTS, () -> CL.clWaitForEvents(1, new cl_event[] {event.raw}));
+        Codes.check(ClCall.RELEASE_EVENT, failure);
     }
 
     /** Takes a reference to an event of the application's, which must come from {@code queue}. */
     public Handle.Event adopt(Handle.Queue queue, cl_event event) {
         Query query = new Query(driver, ClCall.GET_EVENT_INFO, (p, n, v, r) -> CL.clGetEventInfo(event, p, n, v, r));
-        if (query.longValue(CL.CL_EVENT_COMMAND_QUEUE) != queue.raw.getNativePointer()) {
+        if (query.longValue(CL.CL_EVENT_COMMAND_QUEUE) != queue.address) {
             throw new IllegalArgumentException(event + " is not from this queue; pass the queue it was enqueued on");
         }
-        driver.call(ClCall.RETAIN_EVENT, () -> CL.clRetainEvent(event));
-        // The application may hand its object to another enqueue call, which overwrites the address in it.
-        return driver.own(new Handle.Event(JoclInternals.pointAt(new cl_event(), event.getNativePointer())));
+        driver.invoke(ClCall.RETAIN_EVENT, event.getNativePointer());
+        return driver.own(new Handle.Event(event.getNativePointer()));
     }
 }

@@ -1,32 +1,40 @@
 package dev.clockwise.internal.driver;
 
+import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.internal.util.DriverStart;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
+import java.lang.foreign.MemorySegment;
 import org.jocl.CL;
 import org.jocl.NativePointerObject;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
-import org.jocl.cl_event;
 import org.jocl.cl_kernel;
 import org.jocl.cl_mem;
 import org.jocl.cl_program;
 import org.jocl.cl_sampler;
+import org.jspecify.annotations.Nullable;
 
 /** A native object that Clockwise holds one reference to. Compared by identity, because drivers reuse addresses. */
-public abstract sealed class Handle<T extends NativePointerObject> {
-    final T raw;
-    final ResourceKind kind;
+public abstract sealed class Handle {
+    final long address;
+
+    /** Null for what is not counted. */
+    final @Nullable ResourceKind kind;
+
     final long bytes;
 
-    private Handle(T raw, ResourceKind kind, long bytes) {
-        this.raw = raw;
+    // The ledger's list, under its lock. Both are null unless the handle is live.
+    @Nullable
+    Handle older;
+
+    @Nullable
+    Handle newer;
+
+    private Handle(long address, @Nullable ResourceKind kind, long bytes) {
+        this.address = address;
         this.kind = kind;
         this.bytes = bytes;
-    }
-
-    public T raw() {
-        return raw;
     }
 
     public long bytes() {
@@ -35,8 +43,22 @@ public abstract sealed class Handle<T extends NativePointerObject> {
 
     abstract void release(Driver driver);
 
+    /** One that JOCL made, and has an object for. */
+    public abstract static sealed class OfJocl<T extends NativePointerObject> extends Handle {
+        final T raw;
+
+        private OfJocl(T raw, ResourceKind kind, long bytes) {
+            super(raw.getNativePointer(), kind, bytes);
+            this.raw = raw;
+        }
+
+        public T raw() {
+            return raw;
+        }
+    }
+
     /** A {@code cl_context}. */
-    public static final class Context extends Handle<cl_context> {
+    public static final class Context extends OfJocl<cl_context> {
         Context(cl_context raw) {
             super(raw, ResourceKind.CONTEXT, 0);
         }
@@ -51,19 +73,19 @@ public abstract sealed class Handle<T extends NativePointerObject> {
     }
 
     /** A {@code cl_command_queue}. */
-    public static final class Queue extends Handle<cl_command_queue> {
+    public static final class Queue extends OfJocl<cl_command_queue> {
         Queue(cl_command_queue raw) {
             super(raw, ResourceKind.QUEUE, 0);
         }
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_QUEUE, () -> CL.clReleaseCommandQueue(raw));
+            driver.invoke(ClCall.RELEASE_QUEUE, address);
         }
     }
 
     /** A {@code cl_mem}. */
-    public static final class Memory extends Handle<cl_mem> {
+    public static final class Memory extends OfJocl<cl_mem> {
         /** Held while a map of it or of any of its sub-buffers is under way. */
         public final Object mapLock;
 
@@ -88,55 +110,75 @@ public abstract sealed class Handle<T extends NativePointerObject> {
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_MEMORY, () -> CL.clReleaseMemObject(raw));
+            driver.invoke(ClCall.RELEASE_MEMORY, address);
         }
     }
 
     /** A {@code cl_sampler}. */
-    public static final class Sampler extends Handle<cl_sampler> {
+    public static final class Sampler extends OfJocl<cl_sampler> {
         Sampler(cl_sampler raw) {
             super(raw, ResourceKind.SAMPLER, 0);
         }
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_SAMPLER, () -> CL.clReleaseSampler(raw));
+            driver.invoke(ClCall.RELEASE_SAMPLER, address);
         }
     }
 
     /** A {@code cl_program}. */
-    public static final class Program extends Handle<cl_program> {
+    public static final class Program extends OfJocl<cl_program> {
         Program(cl_program raw) {
             super(raw, ResourceKind.PROGRAM, 0);
         }
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_PROGRAM, () -> CL.clReleaseProgram(raw));
+            driver.invoke(ClCall.RELEASE_PROGRAM, address);
         }
     }
 
     /** A {@code cl_kernel}. */
-    public static final class Kernel extends Handle<cl_kernel> {
+    public static final class Kernel extends OfJocl<cl_kernel> {
         Kernel(cl_kernel raw) {
             super(raw, ResourceKind.KERNEL, 0);
         }
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_KERNEL, () -> CL.clReleaseKernel(raw));
+            driver.invoke(ClCall.RELEASE_KERNEL, address);
         }
     }
 
     /** A {@code cl_event}. */
-    public static final class Event extends Handle<cl_event> {
-        Event(cl_event raw) {
-            super(raw, ResourceKind.EVENT, 0);
+    public static final class Event extends Handle {
+        Event(long address) {
+            super(address, ResourceKind.EVENT, 0);
         }
 
         @Override
         void release(Driver driver) {
-            driver.call(ClCall.RELEASE_EVENT, () -> CL.clReleaseEvent(raw));
+            driver.invoke(ClCall.RELEASE_EVENT, address);
+        }
+    }
+
+    /** A mapped range of a buffer, which an unmap gives up. */
+    public static final class Mapped extends Handle {
+        final Memory memory;
+
+        Mapped(Memory memory, long address, long bytes) {
+            super(address, null, bytes);
+            this.memory = memory;
+        }
+
+        /** Returns the range, which must not be touched once it is unmapped. */
+        public MemorySegment unchecked() {
+            return Downcall.memoryAt(address, bytes);
+        }
+
+        @Override
+        void release(Driver driver) {
+            // It ends with its buffer.
         }
     }
 }

@@ -1,17 +1,17 @@
 package dev.clockwise.internal.driver;
 
+import dev.clockwise.internal.util.CallMemory;
+import dev.clockwise.internal.util.Words;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.Extent;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.jocl.CL;
-import org.jocl.Pointer;
 import org.jspecify.annotations.Nullable;
 
 /** Makes kernels, reads their signatures and sets their arguments. */
 public final class KernelCalls {
     private final Driver driver;
-    private final Scratch scratch;
 
     /** Where a parameter's value lives, or which way an image goes. */
     public enum Space {
@@ -36,7 +36,6 @@ public final class KernelCalls {
 
     KernelCalls(Driver driver) {
         this.driver = driver;
-        this.scratch = new Scratch(driver);
     }
 
     public Handle.Kernel create(Handle.Program program, String name) {
@@ -86,24 +85,18 @@ public final class KernelCalls {
                 required[0] == 0 ? null : new Extent(required[0], required[1], required[2]));
     }
 
-    public synchronized void setScalar(Handle.Kernel kernel, int index, long bits, int size) {
-        set(kernel, index, size, scratch.holding(bits, size));
-    }
-
     /** Sets a buffer, image or sampler, or with null a null pointer. JOCL runs in 64-bit processes only. */
-    public void setHandle(Handle.Kernel kernel, int index, @Nullable Handle<?> handle) {
-        setScalar(kernel, index, handle == null ? 0 : handle.raw.getNativePointer(), Long.BYTES);
+    public void setHandle(Handle.Kernel kernel, int index, @Nullable Handle handle) {
+        setBytes(kernel, index, Words.bytesOf(handle == null ? 0 : handle.address, Long.BYTES));
     }
 
-    public synchronized void setBytes(Handle.Kernel kernel, int index, byte[] value) {
-        set(kernel, index, value.length, scratch.holding(value));
+    public void setBytes(Handle.Kernel kernel, int index, byte[] value) {
+        try (CallMemory memory = new CallMemory(Math.ceilDiv(value.length, Long.BYTES))) {
+            driver.invoke(ClCall.SET_KERNEL_ARG, kernel.address, index, value.length, memory.put(value));
+        }
     }
 
     public void setLocal(Handle.Kernel kernel, int index, long bytes) {
-        set(kernel, index, bytes, null);
-    }
-
-    private void set(Handle.Kernel kernel, int index, long size, @Nullable Pointer value) {
-        driver.call(ClCall.SET_KERNEL_ARG, () -> CL.clSetKernelArg(kernel.raw, index, size, value));
+        driver.invoke(ClCall.SET_KERNEL_ARG, kernel.address, index, bytes, 0);
     }
 }

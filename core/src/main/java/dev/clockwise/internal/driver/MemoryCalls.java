@@ -2,6 +2,7 @@ package dev.clockwise.internal.driver;
 
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
+import java.lang.foreign.MemorySegment;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.IntBuffer;
@@ -30,9 +31,32 @@ public final class MemoryCalls {
     }
 
     /** Makes a buffer, which starts as a copy of {@code contents} if given. */
-    public Handle.Memory createBuffer(Handle.Context context, long access, long bytes, @Nullable HostPointer contents) {
+    public Handle.Memory createBuffer(
+            Handle.Context context, long access, long bytes, @Nullable MemorySegment contents) {
         long flags = access | (contents == null ? 0 : CL.CL_MEM_COPY_HOST_PTR);
-        return create(context, ResourceKind.BUFFER, flags, bytes, contents == null ? null : contents.raw);
+        return create(context, ResourceKind.BUFFER, flags, bytes, contents == null ? null : pointerTo(contents));
+    }
+
+    /** The segment is of a writable array, or is native memory of under 2 GiB that no other thread can free. */
+    private static Pointer pointerTo(MemorySegment segment) {
+        Object array = segment.heapBase().orElse(null);
+        if (array == null) {
+            return Pointer.to(segment.asByteBuffer());
+        }
+        Pointer start = array instanceof float[] floats
+                ? Pointer.to(floats)
+                : array instanceof int[] ints
+                        ? Pointer.to(ints)
+                        : array instanceof double[] doubles
+                                ? Pointer.to(doubles)
+                                : array instanceof long[] longs
+                                        ? Pointer.to(longs)
+                                        : array instanceof short[] shorts
+                                                ? Pointer.to(shorts)
+                                                : array instanceof char[] chars
+                                                        ? Pointer.to(chars)
+                                                        : Pointer.to((byte[]) array);
+        return start.withByteOffset(segment.address());
     }
 
     public Handle.Memory createPinned(Handle.Context context, ResourceKind kind, long bytes) {
@@ -94,7 +118,7 @@ public final class MemoryCalls {
     public MemoryFacts describe(Handle.Context context, cl_mem memory) {
         Query query =
                 new Query(driver, ClCall.GET_MEMORY_INFO, (p, n, v, r) -> CL.clGetMemObjectInfo(memory, p, n, v, r));
-        if (query.longValue(CL.CL_MEM_CONTEXT) != context.raw.getNativePointer()) {
+        if (query.longValue(CL.CL_MEM_CONTEXT) != context.address) {
             throw new IllegalArgumentException(memory + " belongs to another context; adopt that context first");
         }
         int type = query.intValue(CL.CL_MEM_TYPE);

@@ -1,6 +1,6 @@
 package dev.clockwise.internal.launch;
 
-import dev.clockwise.internal.run.Resource;
+import dev.clockwise.internal.context.Resource;
 import java.util.Arrays;
 import java.util.stream.Collectors;
 

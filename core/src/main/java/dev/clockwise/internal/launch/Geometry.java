@@ -4,6 +4,8 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.KernelCalls;
 import dev.clockwise.trace.Extent;
 import dev.clockwise.trace.LaunchShape;
+import java.util.Arrays;
+import java.util.List;
 import org.jspecify.annotations.Nullable;
 
 /** A kernel's range in the forms that the driver and the listeners take. Launches with other arguments share it. */
@@ -15,10 +17,12 @@ public final class Geometry {
     final long @Nullable [] offset;
 
     private final Grid grid;
-    // The last device on which it was found to fit, and the local memory that the kernel leaves there. Guarded by the
+    // The last device on which it was found to fit, the local memory that the kernel leaves there, and the last on
+    // which it has run. Guarded by the
     // context's lock.
     private @Nullable DeviceSpec fits;
     private long freeLocalBytes;
+    private long provenOnDevice;
 
     public Geometry(NativeKernel kernel, Grid grid) {
         this.kernel = kernel;
@@ -56,6 +60,18 @@ public final class Geometry {
                     + " bytes of local memory (" + argumentLocalBytes + " for its arguments), and "
                     + device.info().name() + " has " + device.localMemoryBytes() + ". Use smaller tiles");
         }
+    }
+
+    boolean isProven(DeviceSpec device) {
+        if (provenOnDevice != device.info().id() && kernel.isProven(variant(device))) {
+            provenOnDevice = device.info().id();
+        }
+        return provenOnDevice == device.info().id();
+    }
+
+    /** PoCL compiles a kernel anew for each group size, for large ranges and for offsets other than zero. */
+    List<Object> variant(DeviceSpec device) {
+        return List.of(device.info().id(), shape, offset != null && !Arrays.equals(offset, new long[offset.length]));
     }
 
     private IllegalArgumentException refusal(String problem) {

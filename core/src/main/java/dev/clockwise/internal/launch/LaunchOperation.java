@@ -1,10 +1,10 @@
 package dev.clockwise.internal.launch;
 
+import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
-import dev.clockwise.internal.run.Marker;
-import dev.clockwise.internal.run.Operation;
-import dev.clockwise.internal.run.Resource;
+import dev.clockwise.internal.queue.Marker;
+import dev.clockwise.internal.queue.Operation;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 
@@ -47,6 +47,16 @@ public final class LaunchOperation implements Operation.OnDevice {
     @Override
     public boolean claimFirst(DeviceSpec device) {
         return call.kernel.claimFirst(device, geometry.shape);
+    }
+
+    @Override
+    public boolean isProven(DeviceSpec device) {
+        return geometry.isProven(device);
+    }
+
+    @Override
+    public void markProven(DeviceSpec device) {
+        call.kernel.markProven(geometry.variant(device));
     }
 
     @Override

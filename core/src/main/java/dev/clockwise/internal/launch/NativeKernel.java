@@ -1,16 +1,15 @@
 package dev.clockwise.internal.launch;
 
+import dev.clockwise.internal.context.Owned;
+import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.KernelCalls;
-import dev.clockwise.internal.run.Owned;
-import dev.clockwise.internal.run.Resource;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.LaunchShape;
-import java.util.HashMap;
 import java.util.HashSet;
-import java.util.Map;
+import java.util.List;
 import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
@@ -23,23 +22,25 @@ public final class NativeKernel extends Resource {
     private final String name;
     private final KernelCalls.Limits[] limits;
     private final @Nullable Value[] bound;
-    private final Map<Long, Set<LaunchShape>> launched = new HashMap<>();
+    // Keyed by device and shape. Lists, because a record's first hash takes milliseconds to link.
+    private final Set<List<Object>> launched = new HashSet<>();
+    private final Set<List<Object>> proven = new HashSet<>();
     private Value @Nullable [] boundTogether;
     private @Nullable LaunchShape lastShape;
     private long lastDevice;
 
     private NativeKernel(Owned<Handle.Program> program, Handle.Kernel handle, String name, int parameters) {
-        super(program.engine(), program);
+        super(program.context(), program);
         this.handle = handle;
         this.name = name;
         this.bound = new Value[parameters];
-        this.limits = engine.devices().stream()
-                .map(device -> engine.driver().kernels().limits(handle, device))
+        this.limits = context.devices().stream()
+                .map(device -> context.driver().kernels().limits(handle, device))
                 .toArray(KernelCalls.Limits[]::new);
     }
 
     public static NativeKernel of(Owned<Handle.Program> program, String name, int parameters) {
-        Driver driver = program.engine().driver();
+        Driver driver = program.context().driver();
         return program.use(() -> {
             Handle.Kernel handle = driver.kernels().create(program.handle(), name);
             return register(Failures.orUndo(
@@ -53,20 +54,21 @@ public final class NativeKernel extends Resource {
 
     public KernelCalls.Limits limits(DeviceSpec device) {
         for (int i = 0; i < limits.length; i++) {
-            if (engine.devices().get(i).isSameDevice(device)) {
+            if (context.devices().get(i).isSameDevice(device)) {
                 return limits[i];
             }
         }
         throw new IllegalArgumentException(device.info() + " is not a device of the context of " + this);
     }
 
+    @SuppressWarnings("ReferenceEquality") // a call never changes its array
     Handle.Kernel bind(Value[] values) {
         if (values != boundTogether) {
             boundTogether = null;
             for (int i = 0; i < values.length; i++) {
                 if (!values[i].isSameAs(bound[i])) {
                     bound[i] = null;
-                    values[i].set(engine.driver().kernels(), handle, i);
+                    values[i].set(context.driver().kernels(), handle, i);
                     bound[i] = values[i];
                 }
             }
@@ -81,13 +83,24 @@ public final class NativeKernel extends Resource {
         }
         lastDevice = device.info().id();
         lastShape = shape;
-        Set<LaunchShape> shapes = launched.computeIfAbsent(lastDevice, key -> new HashSet<>());
-        return shapes.size() < MAX_SHAPES && shapes.add(shape);
+        return launched.size() < MAX_SHAPES && launched.add(List.of(lastDevice, shape));
+    }
+
+    /** Returns whether a launch has run well, of a variant for which the driver may compile code of its own. */
+    boolean isProven(List<Object> variant) {
+        return proven.contains(variant);
+    }
+
+    void markProven(List<Object> variant) {
+        if (proven.size() == MAX_SHAPES) {
+            proven.clear();
+        }
+        proven.add(variant);
     }
 
     @Override
     protected void free() {
-        engine.driver().release(handle);
+        context.driver().release(handle);
     }
 
     @Override

@@ -1,11 +1,11 @@
 package dev.clockwise.internal.launch;
 
-import dev.clockwise.internal.data.Numbers;
+import dev.clockwise.internal.context.Owned;
 import dev.clockwise.internal.data.Scalar;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.driver.KernelCalls;
-import dev.clockwise.internal.run.Memory;
-import dev.clockwise.internal.run.Owned;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.util.Words;
 import dev.clockwise.trace.Units;
 import java.nio.ByteBuffer;
 import java.util.HexFormat;
@@ -24,7 +24,7 @@ public sealed interface Value {
     record Bits(long bits, Scalar type) implements Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
-            calls.setScalar(kernel, index, bits, type.bytes());
+            calls.setBytes(kernel, index, Words.bytesOf(bits, type.bytes()));
         }
 
         @Override
@@ -37,7 +37,7 @@ public sealed interface Value {
             return switch (type) {
                 case FLOAT -> Float.toString(Float.intBitsToFloat((int) bits));
                 case DOUBLE -> Double.toString(Double.longBitsToDouble(bits));
-                case HALF -> Float.toString(Numbers.halfToFloat((short) bits));
+                case HALF -> Float.toString(Float.float16ToFloat((short) bits));
                 default -> Long.toString(bits);
             };
         }
@@ -58,7 +58,7 @@ public sealed interface Value {
     }
 
     /** A buffer or an image, or a null pointer. */
-    record Pointer(@Nullable Memory memory) implements Value {
+    record Pointer(@Nullable Allocation memory) implements Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
             calls.setHandle(kernel, index, memory == null || memory.isEmpty() ? null : memory.handle());

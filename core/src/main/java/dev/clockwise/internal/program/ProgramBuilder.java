@@ -2,7 +2,6 @@ package dev.clockwise.internal.program;
 
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
-import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
@@ -34,7 +33,7 @@ public final class ProgramBuilder {
         this.driver = driver;
         this.context = context;
         this.devices = devices;
-        this.cache = devices.size() == 1 && devices.get(0).hasFaithfulBinaries() ? cache : null;
+        this.cache = devices.size() == 1 && devices.get(0).quirks().faithfulBinaries() ? cache : null;
     }
 
     public Built build(Draft draft) {
@@ -45,22 +44,6 @@ public final class ProgramBuilder {
             LOG.warn("Warnings for {}:\n{}", draft.name(), built.log);
         }
         return built;
-    }
-
-    /** Takes the steps of a hit in the cache with a made-up entry, for a driver that does nothing. Its kernel takes a float and two buffers of them. */
-    public Built rehearse(Draft draft) {
-        if (cache != null) {
-            cache.load(key(draft));
-        }
-        VectorLayout element = VectorLayout.named("float");
-        Param pointer = new Param("", "", Param.Kind.GLOBAL, element, Float.BYTES, Map.of());
-        List<Param> params =
-                List.of(new Param("", "", Param.Kind.VALUE, element, Float.BYTES, Map.of()), pointer, pointer);
-        // The working directory, which is no file.
-        draft.includes.find(draft.includes.root(), "");
-        byte[] stored =
-                new CacheEntry(draft.includes.lookups(), Map.of("rehearsal", params), "", new byte[1]).toBytes();
-        return fromEntry(draft.written(), CacheEntry.of(ByteBuffer.wrap(stored)));
     }
 
     private Built throughCache(ProgramCache store, Draft draft) {

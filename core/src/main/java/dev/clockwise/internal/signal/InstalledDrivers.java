@@ -1,12 +1,12 @@
 package dev.clockwise.internal.signal;
 
-import dev.clockwise.internal.util.DeferredLog;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import org.slf4j.LoggerFactory;
 
 /** Names the libraries that the OpenCL loader will open, by the rules in its manual, libOpenCL(7). */
 final class InstalledDrivers {
@@ -24,7 +24,7 @@ final class InstalledDrivers {
                         : file.getPath();
                 libraries.add(library.contains("/") ? new File(library).getCanonicalPath() : library);
             } catch (IOException e) {
-                DeferredLog.add(InstalledDrivers.class, log -> log.debug("Could not read " + file, e));
+                LoggerFactory.getLogger(InstalledDrivers.class).debug("Could not read {}", file, e);
             }
         }
         return libraries;

@@ -1,22 +1,18 @@
 package dev.clockwise.internal.signal;
 
-import com.sun.jna.NativeLibrary;
+import dev.clockwise.internal.util.Downcall;
 import java.io.IOException;
+import java.lang.foreign.Linker;
 import java.nio.charset.StandardCharsets;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import org.jspecify.annotations.Nullable;
 
 /** The running process, as the C library and the kernel show it. */
 final class Libc {
     private Libc() {}
 
-    static NativeLibrary load() {
-        return NativeLibrary.getProcess();
-    }
-
-    static int call(String function, @Nullable Object... arguments) {
-        return load().getFunction(function).invokeInt(arguments);
+    static int call(String function, long... arguments) {
+        return (int) Downcall.call(Linker.nativeLinker().defaultLookup().findOrThrow(function), arguments);
     }
 
     /** Returns the files mapped into this process, or nothing where /proc is not mounted. */

@@ -1,13 +1,17 @@
 package dev.clockwise.internal.signal;
 
-import com.sun.jna.Function;
-import com.sun.jna.NativeLibrary;
-import com.sun.jna.Pointer;
-import com.sun.jna.ptr.PointerByReference;
-import dev.clockwise.internal.util.DeferredLog;
-import java.util.Map;
+import static java.lang.foreign.ValueLayout.JAVA_LONG;
+import static java.nio.charset.StandardCharsets.US_ASCII;
+
+import dev.clockwise.internal.util.CallMemory;
+import dev.clockwise.internal.util.Downcall;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.SymbolLookup;
+import java.util.NoSuchElementException;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
+import org.slf4j.LoggerFactory;
 
 /**
  * Lets PoCL 7 install the handler that makes a kernel's division by zero harmless.
@@ -21,8 +25,6 @@ final class PoclDivisionHandler {
     private static final Pattern LIBRARY = Pattern.compile("libpocl\\.so\\.2\\.(\\d+)\\.\\d+");
     private static final int FIRST_GOOD_MINOR = 15;
     private static final int SIGFPE = 8;
-    // Loads the library as the OpenCL loader would, and keeps JNA from ever unloading it.
-    private static final int LAZY_LOCAL_NODELETE = 0x1001;
     private static final int GET_DEVICE_IDS_SLOT = 2;
     private static final long ALL_DEVICES = 0xFFFFFFFFL;
 
@@ -37,18 +39,17 @@ final class PoclDivisionHandler {
                     return;
                 }
             }
-        } catch (UnsatisfiedLinkError e) {
-            DeferredLog.add(
-                    PoclDivisionHandler.class,
-                    log -> log.debug("No PoCL was given its handler for division by zero", e));
+        } catch (IllegalArgumentException | NoSuchElementException e) {
+            LoggerFactory.getLogger(PoclDivisionHandler.class)
+                    .debug("No PoCL was given its handler for division by zero", e);
         }
     }
 
+    @SuppressWarnings("restricted")
     private static void start(String library) {
-        NativeLibrary pocl = SigactionFilter.run(SigactionFilter.NO_SIGNAL, () -> {
-            NativeLibrary loaded = NativeLibrary.getInstance(
-                    library, Map.of(com.sun.jna.Library.OPTION_OPEN_FLAGS, LAZY_LOCAL_NODELETE));
-            loaded.getFunction("LLVMEnablePrettyStackTrace").invokeVoid(new Object[0]);
+        SymbolLookup pocl = SigactionFilter.run(SigactionFilter.NO_SIGNAL, () -> {
+            SymbolLookup loaded = SymbolLookup.libraryLookup(library, Arena.global());
+            Downcall.call(loaded.findOrThrow("LLVMEnablePrettyStackTrace"));
             return loaded;
         });
         // If this fails, listing the platforms will meet the same failure and report it.
@@ -56,16 +57,23 @@ final class PoclDivisionHandler {
     }
 
     /** Goes around the loader, which would start every other driver too. */
-    private static int listDevices(NativeLibrary pocl) {
-        Pointer getPlatforms = pocl.getFunction("clGetExtensionFunctionAddress")
-                .invokePointer(new Object[] {"clIcdGetPlatformIDsKHR"});
-        PointerByReference platform = new PointerByReference();
-        int code = Function.getFunction(getPlatforms).invokeInt(new Object[] {1, platform, new int[1]});
-        if (code != 0) {
-            return code;
+    private static int listDevices(SymbolLookup pocl) {
+        try (CallMemory memory = new CallMemory(8)) {
+            long name = memory.put("clIcdGetPlatformIDsKHR\0".getBytes(US_ASCII));
+            long getPlatforms = Downcall.call(pocl.findOrThrow("clGetExtensionFunctionAddress"), name);
+            long platformOut = memory.reserve(1);
+            long countOut = memory.reserve(1);
+            int code = (int) Downcall.call(MemorySegment.ofAddress(getPlatforms), 1, platformOut, countOut);
+            if (code != 0) {
+                return code;
+            }
+            long platform = memory.longAt(platformOut);
+            long getDevices = wordAt(wordAt(platform) + (long) GET_DEVICE_IDS_SLOT * Long.BYTES);
+            return (int) Downcall.call(MemorySegment.ofAddress(getDevices), platform, ALL_DEVICES, 0, 0, countOut);
         }
-        Pointer getDevices = platform.getValue().getPointer(0).getPointer((long) GET_DEVICE_IDS_SLOT * Long.BYTES);
-        return Function.getFunction(getDevices)
-                .invokeInt(new Object[] {platform.getValue(), ALL_DEVICES, 0, Pointer.NULL, new int[1]});
+    }
+
+    private static long wordAt(long address) {
+        return Downcall.memoryAt(address, Long.BYTES).toArray(JAVA_LONG)[0];
     }
 }

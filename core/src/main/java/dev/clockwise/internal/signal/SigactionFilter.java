@@ -2,9 +2,10 @@ package dev.clockwise.internal.signal;
 
 import static java.util.Objects.requireNonNull;
 
-import com.sun.jna.Memory;
 import dev.clockwise.internal.util.Background;
+import dev.clockwise.internal.util.CallMemory;
 import java.nio.ByteBuffer;
+import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.function.Supplier;
@@ -82,17 +83,12 @@ final class SigactionFilter {
             {RETURN, 0, 0, RETURN_SUCCESS},
             {RETURN, 0, 0, RETURN_ALLOW},
         };
-        try (Memory rows = new Memory((long) program.length * Long.BYTES);
-                Memory header = new Memory(2L * Long.BYTES)) {
-            ByteBuffer out = rows.getByteBuffer(0, rows.size());
-            for (int[] row : program) {
-                out.putShort((short) row[0])
-                        .put((byte) row[1])
-                        .put((byte) row[2])
-                        .putInt(row[3]);
-            }
-            header.setLong(0, program.length);
-            header.setPointer(Long.BYTES, rows);
+        ByteBuffer rows = ByteBuffer.allocate(program.length * Long.BYTES).order(ByteOrder.nativeOrder());
+        for (int[] row : program) {
+            rows.putShort((short) row[0]).put((byte) row[1]).put((byte) row[2]).putInt(row[3]);
+        }
+        try (CallMemory memory = new CallMemory(program.length + 2)) {
+            long header = memory.put(new long[] {program.length, memory.put(rows.array())});
             return Libc.call("prctl", PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0
                     && (Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, FLAG_SPEC_ALLOW, header) == 0
                             || Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, 0L, header) == 0);

@@ -1,6 +1,5 @@
 package dev.clockwise.internal.signal;
 
-import dev.clockwise.internal.util.DeferredLog;
 import dev.clockwise.internal.util.DriverStart;
 import java.util.function.Supplier;
 
@@ -14,16 +13,13 @@ import java.util.function.Supplier;
  */
 public final class SignalGuard {
 
-    private static final boolean NEEDED = isNeeded();
+    // With libjsig the JVM chains to a driver's handlers by itself.
+    private static final boolean NEEDED =
+            System.getProperty("os.name").equals("Linux") && !Libc.mappings().contains("/libjsig.so");
 
     private static boolean firstRun = true;
 
     private SignalGuard() {}
-
-    /** Loads JNA, which a caller may want to overlap with other work, and returns whether the guard is in use. */
-    public static boolean load() {
-        return NEEDED;
-    }
 
     public static <T> T run(Supplier<T> driverStartUp) {
         synchronized (DriverStart.LOCK) {
@@ -43,23 +39,5 @@ public final class SignalGuard {
             PoclDivisionHandler.install();
         }
         return SigactionFilter.run(SigactionFilter.NO_SIGNAL, driverStartUp);
-    }
-
-    private static boolean isNeeded() {
-        // With libjsig the JVM chains to a driver's handlers by itself.
-        if (!System.getProperty("os.name").equals("Linux") || Libc.mappings().contains("/libjsig.so")) {
-            return false;
-        }
-        try {
-            Libc.load();
-            return true;
-        } catch (LinkageError e) {
-            DeferredLog.add(
-                    SignalGuard.class,
-                    log -> log.warn(
-                            "JNA did not load, so a CPU driver may crash this JVM. Start it with libjsig.so preloaded.",
-                            e));
-            return false;
-        }
     }
 }

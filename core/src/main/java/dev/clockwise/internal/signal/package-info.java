@@ -1,4 +1,4 @@
-/** Keeps drivers away from the JVM's signal handlers. The only package that uses JNA. */
+/** Keeps drivers away from the JVM's signal handlers. */
 @NullMarked
 package dev.clockwise.internal.signal;
 

@@ -31,6 +31,6 @@ record Chunk(long hostOffset, Block block) {
                 }
             }
         }
-        return chunks;
+        return List.copyOf(chunks);
     }
 }

@@ -1,5 +1,6 @@
 package dev.clockwise.internal.transfer;
 
+import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.clockwise.internal.util.Daemons;
 import java.util.List;
 import java.util.concurrent.BlockingQueue;
@@ -24,7 +25,12 @@ final class CopyThreads {
 
     private final List<Thread> started = new CopyOnWriteArrayList<>();
     private final BlockingQueue<Runnable> offers = new LinkedBlockingQueue<>();
+
+    @GuardedBy("this")
     private @Nullable ExecutorService pool;
+
+    @GuardedBy("this")
+    private boolean closed;
 
     /** Each thread wakes two more, since waking them all would hold up the caller for longer than a chunk takes. */
     private record Offer(ExecutorService pool, Runnable task, int threads) implements Runnable {
@@ -38,6 +44,9 @@ final class CopyThreads {
 
     /** Offers a task to several threads. One that is busy elsewhere comes late, so the task must be able to end without it. */
     synchronized void offer(Runnable task, long bytes) {
+        if (closed) {
+            return;
+        }
         if (pool == null) {
             ThreadFactory factory = body -> {
                 Thread thread = Daemons.thread("copy", body);
@@ -63,6 +72,7 @@ final class CopyThreads {
     }
 
     synchronized void close() {
+        closed = true;
         if (pool != null) {
             pool.shutdown();
             // By index, because a thread may have been starting another.

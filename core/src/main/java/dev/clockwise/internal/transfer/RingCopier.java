@@ -1,7 +1,8 @@
 package dev.clockwise.internal.transfer;
 
+import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.util.Failures;
-import java.nio.ByteBuffer;
+import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.atomic.AtomicIntegerArray;
@@ -18,7 +19,7 @@ final class RingCopier implements Runnable {
 
     private final Copy copy;
     private final List<Chunk> chunks;
-    private final ByteBuffer ring;
+    private final MemorySegment ring;
     private final int pieceBytes;
     private final int piecesPerChunk;
     private final AtomicInteger nextPiece = new AtomicInteger();
@@ -29,23 +30,24 @@ final class RingCopier implements Runnable {
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
 
-    RingCopier(Copy copy, List<Chunk> chunks, ByteBuffer ring, boolean feedsDevice) {
-        this.copy = copy;
+    RingCopier(Copy copy, List<Chunk> chunks, MemorySegment ring, boolean feedsDevice) {
+        this.copy = new Copy(copy.host().lentToOtherThreads(), copy.elementBytes(), copy.fromHost());
         this.chunks = chunks;
         this.ring = ring;
         int element = copy.elementBytes();
         // No chunk is larger than the first.
-        int chunkBytes = (int) chunks.get(0).block().bytes();
+        long chunkBytes = chunks.getFirst().block().bytes();
         long allBytes = copy.host().bytes();
         int wanted = feedsDevice ? Pieces.forDevice(chunkBytes, allBytes) : Pieces.forHost(chunkBytes, allBytes);
-        this.pieceBytes = ((wanted - 1) / element + 1) * element;
-        this.piecesPerChunk = (chunkBytes - 1) / pieceBytes + 1;
+        this.pieceBytes = Math.ceilDiv(wanted, element) * element;
+        this.piecesPerChunk = (int) Math.ceilDiv(chunkBytes, pieceBytes);
         this.copied = new AtomicIntegerArray(chunks.size());
     }
 
-    /** Copies one chunk that has all of {@code memory} to itself. */
-    static void copyWhole(Copy copy, Chunk chunk, ByteBuffer memory, CopyThreads threads) {
-        RingCopier copier = new RingCopier(copy, List.of(chunk), memory, false);
+    /** Copies all the host data to or from memory of its size. */
+    static void copyWhole(Copy copy, MemorySegment memory, CopyThreads threads) {
+        RingCopier copier =
+                new RingCopier(copy, List.of(new Chunk(0, Block.linear(1, 0, memory.byteSize()))), memory, false);
         try {
             copier.open(1);
             copier.share(threads);
@@ -121,7 +123,9 @@ final class RingCopier implements Runnable {
         copying.incrementAndGet();
         try {
             if (bytes > 0 && !stopped) {
-                copy.part(chunk.hostOffset() + offset, ring, Pipeline.slotOffset(ring, index) + offset, bytes);
+                copy.part(
+                        chunk.hostOffset() + offset,
+                        ring.asSlice(PipelinedTransfer.slotOffset(ring, index) + offset, bytes));
             }
             copied.incrementAndGet(index);
         } catch (RuntimeException | Error e) {

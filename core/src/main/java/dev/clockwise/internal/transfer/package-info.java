@@ -1,4 +1,4 @@
-/** Moves data between host and device, by the fastest way that cannot stall the garbage collector. */
+/** Moves data between host and device, by the path that {@link dev.clockwise.internal.transfer.TransferPath} chooses. No array is ever given to an enqueue call, so none keeps the garbage collector waiting. */
 @NullMarked
 package dev.clockwise.internal.transfer;
 

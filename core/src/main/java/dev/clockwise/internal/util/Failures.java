@@ -5,23 +5,27 @@ import org.jspecify.annotations.Nullable;
 
 /** Runs every step of a clean-up, whichever fail, and then throws the first failure. */
 public final class Failures {
-    private @Nullable RuntimeException first;
+    private @Nullable Throwable first;
 
     public void attempt(Runnable step) {
         try {
             step.run();
-        } catch (RuntimeException e) {
-            if (first == null) {
-                first = e;
-            } else if (!first.equals(e)) {
-                first.addSuppressed(e);
-            }
+        } catch (RuntimeException | Error e) {
+            add(e);
+        }
+    }
+
+    public void add(Throwable failure) {
+        if (first == null) {
+            first = failure;
+        } else if (!first.equals(failure)) {
+            first.addSuppressed(failure);
         }
     }
 
     public void throwFirst() {
         if (first != null) {
-            throw first;
+            throw unchecked(first);
         }
     }
 

@@ -1,26 +1,43 @@
 package dev.clockwise.internal.util;
 
-import java.nio.ByteBuffer;
+import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
 
-/** Reads and writes numbers of 1, 2, 4 or 8 bytes as the low bits of a long. */
+import java.lang.foreign.MemorySegment;
+import java.lang.foreign.ValueLayout;
+import java.nio.ByteOrder;
+
+/** Numbers of 1, 2, 4 or 8 bytes, held in the low bits of a long. */
 public final class Words {
     private Words() {}
 
-    public static long get(ByteBuffer memory, int position, int size) {
-        return switch (size) {
-            case Byte.BYTES -> memory.get(position);
-            case Short.BYTES -> memory.getShort(position);
-            case Integer.BYTES -> memory.getInt(position);
-            default -> memory.getLong(position);
-        };
+    /** Returns the number's bytes in native order. */
+    public static byte[] bytesOf(long bits, int size) {
+        byte[] bytes = new byte[size];
+        boolean lowFirst = ByteOrder.nativeOrder().equals(ByteOrder.LITTLE_ENDIAN);
+        for (int i = 0; i < size; i++) {
+            bytes[lowFirst ? i : size - 1 - i] = (byte) (bits >> (i * Byte.SIZE));
+        }
+        return bytes;
     }
 
-    public static void put(ByteBuffer memory, int position, int size, long bits) {
-        switch (size) {
-            case Byte.BYTES -> memory.put(position, (byte) bits);
-            case Short.BYTES -> memory.putShort(position, (short) bits);
-            case Integer.BYTES -> memory.putInt(position, (int) bits);
-            default -> memory.putLong(position, bits);
-        }
+    /** Copies numbers, and reverses the bytes of each. The two segments may be the same. */
+    public static void copySwapped(MemorySegment from, MemorySegment to, int size) {
+        ValueLayout number = switch (size) {
+            case Byte.BYTES -> JAVA_BYTE;
+            case Short.BYTES -> JAVA_SHORT_UNALIGNED;
+            case Integer.BYTES -> JAVA_INT_UNALIGNED;
+            default -> JAVA_LONG_UNALIGNED;
+        };
+        MemorySegment.copy(
+                from,
+                number.withOrder(ByteOrder.BIG_ENDIAN),
+                0,
+                to,
+                number.withOrder(ByteOrder.LITTLE_ENDIAN),
+                0,
+                from.byteSize() / size);
     }
 }

@@ -3,6 +3,8 @@ package dev.clockwise.internal.signal;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.internal.util.CallMemory;
+import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
@@ -11,15 +13,17 @@ class HandlerRestorerTest {
     private static final long IGNORE = 1;
 
     private static long handler() {
-        long[] action = new long[32];
-        Libc.call("sigaction", SIGXFSZ, null, action);
-        return action[0];
+        try (CallMemory memory = new CallMemory(32)) {
+            long action = memory.reserve(32);
+            Libc.call("sigaction", SIGXFSZ, 0, action);
+            return memory.longAt(action);
+        }
     }
 
     private static int takeHandler() {
-        long[] action = new long[32];
-        action[0] = IGNORE;
-        return Libc.call("sigaction", SIGXFSZ, action, null);
+        try (CallMemory memory = new CallMemory(32)) {
+            return Libc.call("sigaction", SIGXFSZ, memory.put(Arrays.copyOf(new long[] {IGNORE}, 32)), 0);
+        }
     }
 
     @BeforeEach

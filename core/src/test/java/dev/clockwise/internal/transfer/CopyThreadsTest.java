@@ -5,9 +5,8 @@ import static org.assertj.core.api.Assertions.assertThat;
 import dev.clockwise.internal.data.HostData;
 import dev.clockwise.internal.data.Scalar;
 import dev.clockwise.internal.data.VectorLayout;
-import dev.clockwise.internal.driver.Block;
+import java.lang.foreign.MemorySegment;
 import java.lang.ref.WeakReference;
-import java.nio.ByteBuffer;
 import java.util.concurrent.Semaphore;
 import org.junit.jupiter.api.Test;
 
@@ -35,8 +34,8 @@ class CopyThreadsTest {
     private WeakReference<byte[]> copied() {
         byte[] data = new byte[BYTES];
         Copy copy = new Copy(HostData.of(new VectorLayout(Scalar.CHAR, 1), data, true), 1, false);
-        ByteBuffer memory = ByteBuffer.allocate(BYTES).put(BYTES - 1, (byte) 7);
-        RingCopier.copyWhole(copy, new Chunk(0, Block.linear(1, 0, BYTES)), memory, threads);
+        MemorySegment memory = MemorySegment.ofArray(new byte[BYTES]).fill((byte) 7);
+        RingCopier.copyWhole(copy, memory, threads);
         assertThat(data[BYTES - 1]).isEqualTo((byte) 7);
         return new WeakReference<>(data);
     }

@@ -1,0 +1,130 @@
+package dev.clockwise.internal.transfer;
+
+import dev.clockwise.internal.context.NativeContext;
+import dev.clockwise.internal.data.HostContents;
+import dev.clockwise.internal.data.HostData;
+import dev.clockwise.internal.data.RepeatedData;
+import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.DeviceSpec;
+import dev.clockwise.internal.driver.MemoryCalls;
+import dev.clockwise.internal.memory.Allocation;
+import dev.clockwise.internal.memory.Allocator;
+import dev.clockwise.internal.memory.Mapping;
+import dev.clockwise.internal.queue.CommandQueue;
+import dev.clockwise.internal.queue.CommandSpec;
+import dev.clockwise.internal.queue.ContextQueues;
+import dev.clockwise.internal.util.Downcall;
+import dev.clockwise.internal.util.Failures;
+import dev.clockwise.trace.CommandKind;
+import java.lang.foreign.Arena;
+import java.lang.foreign.MemorySegment;
+import java.util.List;
+import java.util.function.Supplier;
+
+/** Gives new memory its first contents, so that it is ready for any queue, without waiting for the user's work. */
+public final class NewMemory {
+    private static final int SMALL_BYTES = 64 << 10;
+    private static final int MAX_PATTERN_BYTES = 16;
+    private static final MemorySegment ZEROS = MemorySegment.ofArray(new byte[SMALL_BYTES]);
+
+    private final NativeContext context;
+    private final Allocator allocator;
+    private final ContextQueues queues;
+    private final Transfers transfers;
+    private final DeviceSpec device;
+
+    public NewMemory(NativeContext context, Allocator allocator, ContextQueues queues, Transfers transfers) {
+        this.context = context;
+        this.allocator = allocator;
+        this.queues = queues;
+        this.transfers = transfers;
+        this.device = context.devices().getFirst();
+    }
+
+    public Allocation zeroed(long access, long bytes, Supplier<String> description) {
+        return allocator.allocate(bytes, description, null, () -> {
+            if (bytes <= SMALL_BYTES) {
+                return allocator.buffer(access, bytes, ZEROS, description);
+            }
+            int pattern = (int) Math.min(MAX_PATTERN_BYTES, Long.lowestOneBit(bytes));
+            return cleared(allocator.buffer(access, bytes, null, description), Block.linear(1, 0, bytes), pattern);
+        });
+    }
+
+    public Allocation copyOf(long access, int elementBytes, HostData data, Supplier<String> description) {
+        long bytes = data.bytes();
+        data.requireAccessible();
+        return allocator.allocate(bytes, description, new HostContents(data, elementBytes, context.salt()), () -> {
+            // On a CPU, a write could wait for the user's kernels, which take all the driver's threads.
+            if (bytes < (device.quirks().crossesBus() ? TransferPath.LARGE_BYTES : Integer.MAX_VALUE - Long.BYTES)) {
+                return madeFrom(access, elementBytes, data, description);
+            }
+            Allocation memory = allocator.buffer(access, bytes, null, description);
+            Block whole = Block.linear(elementBytes, 0, bytes / elementBytes);
+            return Failures.orUndo(
+                    () -> {
+                        uploads()
+                                .runBlocking(new CommandSpec(
+                                        new HostTransfer(transfers, CommandKind.WRITE, true, memory, whole, data)));
+                        return memory;
+                    },
+                    memory::discard);
+        });
+    }
+
+    /** Gives the driver the contents with the request for a buffer, a call that waits for no kernel. */
+    private Allocation madeFrom(long access, int elementBytes, HostData data, Supplier<String> description) {
+        MemorySegment verbatim = data.verbatim();
+        if (verbatim != null && verbatim.heapBase().isPresent()) {
+            return allocator.buffer(access, data.bytes(), verbatim, description);
+        }
+        // JOCL would not notice if another thread closed the data's arena during its call.
+        try (Arena arena = Arena.ofConfined()) {
+            MemorySegment packed = arena.allocate(data.bytes(), Long.BYTES);
+            transfers.copy(new Copy(data, elementBytes, true), Downcall.memoryAt(packed.address(), packed.byteSize()));
+            return allocator.buffer(access, data.bytes(), packed, description);
+        }
+    }
+
+    public Allocation scratch(long bytes, Supplier<String> description) {
+        return allocator.allocate(bytes, description, null, () -> allocator.scratch(bytes, description));
+    }
+
+    public Allocation image(long access, MemoryCalls.ImageSpec spec, Block whole, Supplier<String> description) {
+        return allocator.allocate(
+                whole.bytes(),
+                description,
+                null,
+                () -> cleared(allocator.image(access, spec, whole.bytes(), description), whole, MAX_PATTERN_BYTES));
+    }
+
+    public Mapping pinned(long bytes, Supplier<String> description) {
+        return allocator.allocate(bytes, description, null, () -> {
+            Allocation memory = allocator.pinned(bytes, description);
+            return Failures.orUndo(
+                    () -> {
+                        Mapping mapping = MapOperation.map(
+                                queues, uploads(), memory, Block.linear(1, 0, bytes), Mapping.Mode.PINNED);
+                        transfers.copy(new Copy(new RepeatedData(new byte[1], bytes), 1, true), mapping.unchecked());
+                        return mapping;
+                    },
+                    memory::discard);
+        });
+    }
+
+    private Allocation cleared(Allocation memory, Block block, int patternBytes) {
+        return Failures.orUndo(
+                () -> {
+                    CommandQueue clearing = queues.own("clearing", device, true);
+                    clearing.keepUp();
+                    memory.addFence(clearing.submitOwn(
+                            MemoryOperation.fill(CommandKind.ZERO, memory, block, new byte[patternBytes]), List.of()));
+                    return memory;
+                },
+                memory::discard);
+    }
+
+    private CommandQueue uploads() {
+        return queues.own("uploads", device, true);
+    }
+}
