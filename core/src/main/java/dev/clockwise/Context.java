@@ -20,6 +20,7 @@ import dev.clockwise.internal.queue.ContextQueues;
 import dev.clockwise.internal.transfer.NewMemory;
 import dev.clockwise.internal.transfer.Transfers;
 import dev.clockwise.trace.Activity;
+import dev.clockwise.trace.Contents;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Subscription;
@@ -154,13 +155,8 @@ public final class Context implements AutoCloseable {
         try {
             return queues.building(() -> new Program(this, draft.name(), compiler.build(draft)));
         } finally {
-            nativeContext
-                    .listeners()
-                    .spanOf(
-                            Activity.BUILD,
-                            draft.name(),
-                            start,
-                            start == 0 ? null : draft.identity().contents(nativeContext.salt()));
+            Contents contents = start == 0 ? null : draft.identity().contents(nativeContext.salt());
+            nativeContext.listeners().spanOf(Activity.BUILD, draft.name(), start, contents);
         }
     }
 
@@ -238,12 +234,8 @@ public final class Context implements AutoCloseable {
     private <A> Buffer<A> copyOf(Type<A> type, Object values, Access access) {
         HostData data = HostData.of(type.layout, values, false);
         long length = data.bytes() / type.bytes();
-        return new Buffer<>(
-                this,
-                newMemory.copyOf(access.flag, type.bytes(), data, Buffer.describing(type, length)),
-                type,
-                length,
-                access);
+        Allocation memory = newMemory.copyOf(access.flag, type.bytes(), data, Buffer.describing(type, length));
+        return new Buffer<>(this, memory, type, length, access);
     }
 
     /**
@@ -251,12 +243,8 @@ public final class Context implements AutoCloseable {
      * while commands on it are pending: the next borrower's commands come after them.
      */
     public <A> Buffer<A> scratch(Type<A> type, long length) {
-        return new Buffer<>(
-                this,
-                newMemory.scratch(type.bytes(length), Buffer.describing(type, length)),
-                type,
-                length,
-                Access.READ_WRITE);
+        Allocation memory = newMemory.scratch(type.bytes(length), Buffer.describing(type, length));
+        return new Buffer<>(this, memory, type, length, Access.READ_WRITE);
     }
 
     /** Makes zeroed host memory that the device can transfer at full speed while kernels run. */
@@ -286,19 +274,7 @@ public final class Context implements AutoCloseable {
     Owned<Handle.Sampler> sampler(Sampler sampler) {
         return nativeContext.atomically(() -> {
             nativeContext.requireOpen();
-            return samplers.computeIfAbsent(
-                    sampler,
-                    key -> Owned.of(
-                            nativeContext,
-                            nativeContext
-                                    .driver()
-                                    .memory()
-                                    .createSampler(
-                                            nativeContext.handle(),
-                                            key.normalized(),
-                                            key.addressing().code,
-                                            key.filter().code),
-                            key.toString()));
+            return samplers.computeIfAbsent(sampler, key -> key.create(nativeContext));
         });
     }
 

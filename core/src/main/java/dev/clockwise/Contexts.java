@@ -55,12 +55,9 @@ final class Contexts {
         Handle.Context handle = nativeContext.apply(driver);
         NativeContext made = new NativeContext(driver, handle, devices);
         Context context = Failures.orUndo(() -> new Context(made), () -> made.close(_ -> {}, () -> {}));
-        return Failures.orUndo(
-                () -> {
-                    Settings.get("profile").ifPresent(setting -> attachProviders(context, setting));
-                    return context;
-                },
-                context::close);
+        Failures.runOrUndo(
+                () -> Settings.get("profile").ifPresent(file -> attachProviders(context, file)), context::close);
+        return context;
     }
 
     private static void attachProviders(Context context, String setting) {

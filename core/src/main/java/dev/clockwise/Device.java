@@ -23,7 +23,7 @@ public final class Device {
      * @throws NoDeviceException saying what to install, if there are none
      */
     public static List<Device> all() {
-        return Startup.devices().stream().map(Device::new).toList();
+        return Discovery.shared().devices().stream().map(Device::new).toList();
     }
 
     /**

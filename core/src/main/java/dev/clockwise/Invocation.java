@@ -35,7 +35,7 @@ public final class Invocation {
 
     private Launch over(int dimensions, long x, long y, long z) {
         Geometry geometry = kernel.geometry(Grid.over(dimensions, x, y, z, kernel.requiredGroup()));
-        return new Launch(new CommandSpec(LaunchOperation.of(call, geometry)), kernel, call, geometry);
+        return new Launch(new CommandSpec(new LaunchOperation(call, geometry)), kernel, call, geometry);
     }
 
     @Override

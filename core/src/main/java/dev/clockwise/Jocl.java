@@ -7,7 +7,7 @@ import dev.clockwise.internal.driver.EventCalls;
 import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.MemoryCalls;
 import dev.clockwise.internal.memory.Allocation;
-import dev.clockwise.internal.queue.External;
+import dev.clockwise.internal.queue.Operation;
 import java.util.List;
 import java.util.function.BiFunction;
 import java.util.function.Function;
@@ -95,7 +95,7 @@ public final class Jocl {
         requireLive(event);
         EventCalls calls = queue.context().nativeContext.driver().events();
         return new Event(queue.commands.track(
-                new Command(new External()).labelled(label), handle -> calls.adopt(handle, event)));
+                new Command(Operation.EXTERNAL).labelled(label), handle -> calls.adopt(handle, event)));
     }
 
     /** Returns the context's handle, for calls such as {@code clSVMAlloc}. */

@@ -63,10 +63,7 @@ public final class Kernel implements AutoCloseable {
 
     /** Returns the most work-items that one of its groups may have on every device of the context. */
     public long maxGroupSize() {
-        return shared.context().devices().stream()
-                .mapToLong(device -> shared.limits(device).maxGroupSize())
-                .min()
-                .orElseThrow();
+        return shared.context().leastOf(device -> shared.limits(device).maxGroupSize());
     }
 
     /** Returns the number that the device likes a group's size to be a multiple of. */

@@ -65,7 +65,7 @@ public final class Launch extends Command {
     /** Returns this launch with another value for one parameter. */
     public Launch with(String parameter, Object value) {
         Call changed = kernel.change(call, parameter, value);
-        return new Launch(spec.doing(LaunchOperation.of(changed, geometry)), kernel, changed, geometry);
+        return new Launch(spec.doing(new LaunchOperation(changed, geometry)), kernel, changed, geometry);
     }
 
     /** Cuts the range into equal parts, as {@link #splitBy} does. */
@@ -94,6 +94,6 @@ public final class Launch extends Command {
 
     private Launch over(Grid grid) {
         Geometry changed = kernel.geometry(grid);
-        return new Launch(spec.doing(LaunchOperation.of(call, changed)), kernel, call, changed);
+        return new Launch(spec.doing(new LaunchOperation(call, changed)), kernel, call, changed);
     }
 }

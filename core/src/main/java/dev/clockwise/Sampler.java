@@ -1,5 +1,10 @@
 package dev.clockwise;
 
+import dev.clockwise.internal.context.NativeContext;
+import dev.clockwise.internal.context.Owned;
+import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.driver.MemoryCalls;
+
 /**
  * How a kernel reads an image. It is a plain value for a {@code sampler_t} parameter; the context makes the native object
  * when it is first used, and releases it.
@@ -46,5 +51,11 @@ public record Sampler(Filter filter, Addressing addressing, boolean normalized) 
         if (!normalized && (addressing == Addressing.REPEAT || addressing == Addressing.MIRRORED_REPEAT)) {
             throw new IllegalArgumentException(addressing + " needs normalized coordinates");
         }
+    }
+
+    Owned<Handle.Sampler> create(NativeContext context) {
+        MemoryCalls calls = context.driver().memory();
+        return Owned.of(
+                context, calls.createSampler(context.handle(), normalized, addressing.code, filter.code), toString());
     }
 }

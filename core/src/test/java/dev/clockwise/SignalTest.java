@@ -4,14 +4,17 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.support.ForkedJvm;
-import dev.clockwise.trace.DeviceInfo;
-import java.io.File;
+import java.lang.foreign.Linker;
+import java.nio.file.Path;
+import java.util.List;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
+import org.junit.jupiter.api.io.TempDir;
 
 /** CPU drivers take the JVM's signal handlers as they start. Set the property {@code trials} to repeat each test. */
 class SignalTest {
@@ -82,15 +85,28 @@ class SignalTest {
         }
     }
 
+    /** The compiler picks another instruction for each width, sign and place of the divisor. */
     static final class KernelDividesByZero {
+        private static final String SOURCE = """
+            kernel void k(global T* a, global int* reached, int index) {
+                T own[300];
+                for (int i = 0; i < 300; i++) own[i] = a[i];
+                a[1] = a[0] / *a + a[2] % a[3] + a[4] / a[200] + a[5] / a[index] + a[6] / a[index + 9];
+                a[7] = a[8] / own[index] + a[9] % own[index + 250] + a[10] / (a[11] + a[12]);
+                a[13] = (T) (a[14] - 1) / (T) (a[15] - 1) + (INT_MIN + reached[0]) / (reached[1] - 1);
+                reached[get_global_id(0) + 2] = 5;
+            }""";
+
         public static void main(String[] arguments) {
             try (Context cl = Context.create()) {
-                Kernel divide = cl.build(Source.of("kernel void k(global int* a) { a[0] = a[0] / a[1]; a[1] = 5; }"))
-                        .kernel("k");
-                for (int round = 0; round < 3; round++) {
-                    Buffer<int[]> values = cl.buffer(new int[] {7, 0});
-                    assertThat(cl.queue().enqueue(divide.with(values).over(1)).read(values)[1])
-                            .isEqualTo(5);
+                for (Type<?> type : List.of(Type.CHAR, Type.UCHAR, Type.SHORT, Type.USHORT, Type.INT, Type.ULONG)) {
+                    Kernel divide = cl.build(Source.of(SOURCE).define("T", type.toString()))
+                            .kernel("k");
+                    Buffer<int[]> reached = cl.buffer(Type.INT, 3);
+                    cl.queue()
+                            .enqueue(divide.with(cl.buffer(type, 300), reached, 20)
+                                    .over(1));
+                    assertThat(cl.queue().read(reached)).containsExactly(0, 0, 5);
                     Scenario.faultInJava();
                 }
                 System.out.println("harmless");
@@ -100,19 +116,24 @@ class SignalTest {
 
     @Test
     void aKernelsDivisionByZeroIsHarmless() throws Exception {
-        try (Context cl = Context.create()) {
-            DeviceInfo device = cl.device().info();
-            assumeTrue(
-                    !device.platform().startsWith("Portable")
-                            || !device.driverVersion().matches("[0-6]\\..*"),
-                    "this PoCL cannot tell a kernel's division by zero from Java's");
+        assertThat(ForkedJvm.of(KernelDividesByZero.class).run().successfulOutput())
+                .contains("harmless");
+    }
+
+    static final class NativeCodeDividesByZero {
+        public static void main(String[] arguments) {
+            Context.create().close();
+            Downcall.call(Linker.nativeLinker().defaultLookup().findOrThrow("div"), 7, 0);
         }
-        ForkedJvm jvm = ForkedJvm.of(KernelDividesByZero.class);
-        assertThat(jvm.run().successfulOutput()).contains("harmless");
-        String vendors = System.getenv().getOrDefault("OCL_ICD_VENDORS", "");
-        if (new File(vendors).isDirectory()) {
-            jvm.environment("OCL_ICD_VENDORS", "").environment("OPENCL_VENDOR_PATH", vendors);
-            assertThat(jvm.run().successfulOutput()).contains("harmless");
-        }
+    }
+
+    @Test
+    void aDivisionByZeroInOtherNativeCodeIsNotHidden(@TempDir Path temporary) throws Exception {
+        assumeTrue(System.getProperty("os.arch").equals("amd64"), "this processor does not trap");
+        ForkedJvm.Result result = ForkedJvm.of(NativeCodeDividesByZero.class)
+                .options("-XX:ErrorFile=" + temporary.resolve("crash.log"), "-XX:-CreateCoredumpOnCrash")
+                .run();
+        assertThat(result.output()).contains("SIGFPE");
+        assertThat(result.exitCode()).isNotZero();
     }
 }

@@ -264,9 +264,9 @@ final class ClockwiseWorkloads implements Workloads {
         return counted(
                 Work.WAITS,
                 () -> {
-                    Event last = queue.submit(launch);
+                    Event last = queue.submitUntimed(launch);
                     for (int i = 1; i < Work.WAITS; i++) {
-                        last = queues[i % 2].submit(launch.after(last));
+                        last = queues[i % 2].submitUntimed(launch.after(last));
                     }
                     last.await();
                 },

@@ -24,8 +24,7 @@ public record Extent(long x, long y, long z) {
         return x * y * z;
     }
 
-    // Written out, like LaunchShape's, because a record's own take milliseconds to link and these are part of a first
-    // launch.
+    // Written out, like LaunchShape's, because a record's own would add milliseconds to a first launch.
     @Override
     public boolean equals(@Nullable Object other) {
         return other instanceof Extent extent && x == extent.x && y == extent.y && z == extent.z;

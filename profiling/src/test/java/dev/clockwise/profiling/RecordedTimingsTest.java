@@ -5,12 +5,16 @@ import static org.assertj.core.api.Assertions.within;
 
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding;
+import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.Timing;
 import java.util.List;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.TimeUnit;
+import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
@@ -138,5 +142,25 @@ class RecordedTimingsTest {
         assertThat(stats.count()).isEqualTo(1_000_000);
         assertThat(stats.execution().count()).isLessThan(200_000);
         assertThat(stats.totalNanos()).isCloseTo(total, within(total / 20));
+    }
+
+    @Test
+    void aReportIsWorkedOutWithoutHoldingUpTheCommandsThatFollow() throws Exception {
+        for (int i = 1; i <= 30_000; i++) {
+            script.run(KERNEL, queue, i * MS, MS / 2 + i, 1000, t -> t);
+        }
+        Profile expected = script.report(30_001 * MS).profile();
+        Supplier<Profile> frozen = script.recording.freeze(Script.ORIGIN + 30_001 * MS);
+        for (int i = 30_001; i <= 60_000; i++) {
+            script.run(KERNEL, queue, i * MS, MS / 4, 1000, t -> t);
+        }
+        synchronized (script.recording) {
+            assertThat(CompletableFuture.supplyAsync(frozen).get(1, TimeUnit.MINUTES))
+                    .isEqualTo(expected);
+        }
+        CommandStats all = script.report(60_001 * MS).command("k");
+        assertThat(all.steady().count()).isEqualTo(60_000);
+        assertThat(all.steady().minNanos()).isEqualTo(MS / 4);
+        assertThat(all.steady().maxNanos()).isEqualTo(MS / 2 + 30_000);
     }
 }

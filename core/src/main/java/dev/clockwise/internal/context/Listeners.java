@@ -12,53 +12,45 @@ import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Span;
 import dev.clockwise.trace.Subscription;
-import java.util.Arrays;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.function.UnaryOperator;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The listeners of one context. With none, each question costs one branch. */
-public final class Listeners {
-    private static final Subscriber[] NONE = {};
-
+public final class Listeners implements Listener {
     private final Driver driver;
-    private volatile Subscriber[] all = NONE;
-    private volatile boolean timesHost;
+    private volatile List<Subscriber> all = List.of();
+    private volatile List<Subscriber> hostTimers = List.of();
 
     Listeners(Driver driver) {
         this.driver = driver;
     }
 
     /** Those who want one command timed, and whether it is the first launch of its kind. */
-    public static final class Audience {
-        public static final Audience NOBODY = new Audience(NONE, false);
-
-        private final Subscriber[] subscribers;
-        private final boolean first;
-
-        private Audience(Subscriber[] subscribers, boolean first) {
-            this.subscribers = subscribers;
-            this.first = first;
-        }
+    public record Audience(List<Subscriber> subscribers, boolean first) {
+        public static final Audience NOBODY = new Audience(List.of(), false);
 
         public boolean isEmpty() {
-            return subscribers.length == 0;
+            return subscribers.isEmpty();
         }
 
-        public boolean first() {
-            return first;
+        public void tellFinished(CommandRecord record) {
+            tell(subscribers, listener -> listener.commandFinished(record));
         }
+    }
 
-        public void commandFinished(CommandRecord record) {
-            for (Subscriber subscriber : subscribers) {
-                subscriber.tell(listener -> listener.commandFinished(record));
-            }
+    private static void tell(List<Subscriber> subscribers, Consumer<Listener> news) {
+        for (int i = 0; i < subscribers.size(); i++) {
+            subscribers.get(i).tell(news);
         }
     }
 
     public boolean isEmpty() {
-        return all.length == 0;
+        return all.isEmpty();
     }
 
     /** {@code collect} finds the context's commands that have ended. */
@@ -95,14 +87,23 @@ public final class Listeners {
     }
 
     private synchronized void replace(UnaryOperator<Stream<Subscriber>> change) {
-        all = change.apply(Arrays.stream(all)).toArray(Subscriber[]::new);
-        timesHost = Arrays.stream(all).anyMatch(Subscriber::timesHost);
-        driver.reportTo(all.length == 0 ? null : new DriverListener());
+        all = change.apply(all.stream()).toList();
+        hostTimers = all.stream().filter(Subscriber::timesHost).toList();
+        driver.reportTo(all.isEmpty() ? null : this);
     }
 
     /** Returns the time at which a span starts, or 0 if nobody wants spans. */
     public long clock() {
-        return timesHost ? System.nanoTime() : 0;
+        return timesHost() ? System.nanoTime() : 0;
+    }
+
+    /** Returns what {@link #clock} does, for a span that may last long enough for a report to be made meanwhile. */
+    public long beginWait(Activity activity, @Nullable QueueInfo queue) {
+        long start = clock();
+        if (start != 0) {
+            tell(hostTimers, listener -> listener.waitBegan(activity, queue, start));
+        }
+        return start;
     }
 
     /** Ends the span that began at {@code start}, and returns the time at which the next may start. */
@@ -117,28 +118,8 @@ public final class Listeners {
         }
     }
 
-    /** Returns what {@link #clock} does, for a span that may last long enough for a report to be made meanwhile. */
-    public long beginWait(Activity activity, @Nullable QueueInfo queue) {
-        long start = clock();
-        if (start != 0) {
-            for (Subscriber subscriber : all) {
-                if (subscriber.timesHost()) {
-                    subscriber.tell(listener -> listener.waitBegan(activity, queue, start));
-                }
-            }
-        }
-        return start;
-    }
-
-    void contextCloses() {
-        for (Subscriber subscriber : all) {
-            subscriber.tell(Listener::contextCloses);
-        }
-    }
-
     /** Runs {@code body} as one span. */
-    public <T extends @Nullable Object> T timed(
-            Activity activity, String subject, @Nullable QueueInfo queue, Supplier<T> body) {
+    public <T> T timed(Activity activity, String subject, @Nullable QueueInfo queue, Supplier<T> body) {
         long start = clock();
         try {
             return body.get();
@@ -148,49 +129,38 @@ public final class Listeners {
     }
 
     private long emit(Span span) {
-        for (Subscriber subscriber : all) {
-            if (subscriber.timesHost()) {
-                subscriber.tell(listener -> listener.spanEnded(span));
-            }
-        }
+        tell(hostTimers, listener -> listener.spanEnded(span));
         return span.end();
     }
 
     /** Announces a command, and returns who wants it timed. */
     public Audience announce(CommandInfo command, QueueInfo queue, boolean first) {
-        Subscriber[] subscribers = all;
-        Subscriber[] wanting = new Subscriber[subscribers.length];
-        int count = 0;
-        for (Subscriber subscriber : subscribers) {
+        List<Subscriber> wanting = new ArrayList<>(0);
+        for (Subscriber subscriber : all) {
             if (subscriber.wantsTiming(command, queue, first)) {
-                wanting[count++] = subscriber;
+                wanting.add(subscriber);
             }
         }
-        return count == 0
-                ? Audience.NOBODY
-                : new Audience(count == wanting.length ? wanting : Arrays.copyOf(wanting, count), first);
+        return new Audience(wanting, first);
     }
 
-    private final class DriverListener implements Listener {
-        @Override
-        public boolean timesHost() {
-            return timesHost;
-        }
+    @Override
+    public boolean timesHost() {
+        return !hostTimers.isEmpty();
+    }
 
-        @Override
-        public void callReturned(CallRecord record) {
-            for (Subscriber subscriber : all) {
-                if (subscriber.timesHost()) {
-                    subscriber.tell(listener -> listener.callReturned(record));
-                }
-            }
-        }
+    @Override
+    public void contextCloses() {
+        tell(all, Listener::contextCloses);
+    }
 
-        @Override
-        public void resourcesChanged(ResourceKind kind, long handles, long bytes) {
-            for (Subscriber subscriber : all) {
-                subscriber.tell(listener -> listener.resourcesChanged(kind, handles, bytes));
-            }
-        }
+    @Override
+    public void callReturned(CallRecord record) {
+        tell(hostTimers, listener -> listener.callReturned(record));
+    }
+
+    @Override
+    public void resourcesChanged(ResourceKind kind, long handles, long bytes) {
+        tell(all, listener -> listener.resourcesChanged(kind, handles, bytes));
     }
 }

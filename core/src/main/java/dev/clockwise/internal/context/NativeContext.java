@@ -16,6 +16,7 @@ import java.util.SequencedSet;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -76,6 +77,11 @@ public final class NativeContext {
 
     public List<DeviceSpec> devices() {
         return devices;
+    }
+
+    /** Returns the tightest of its devices' limits. */
+    public long leastOf(ToLongFunction<DeviceSpec> limit) {
+        return devices.stream().mapToLong(limit).min().orElseThrow();
     }
 
     public Listeners listeners() {
@@ -202,13 +208,13 @@ public final class NativeContext {
     public void close(Consumer<Failures> finishWork, Runnable endThreads) {
         Failures failures = new Failures();
         synchronized (closeLock) {
-            if (beginClosing()) {
+            if (advance(Phase.OPEN, Phase.CLOSING)) {
                 listeners.contextCloses();
             }
             if (!hasStopped()) {
                 failures.attempt(() -> finishWork.accept(failures));
             }
-            Polling.until(this::closeIfQuiet);
+            Polling.until(() -> isClosed() || advance(Phase.CLOSING, Phase.CLOSED));
             endThreads.run();
             // No thread may still be able to reach memory that is about to be unmapped.
             for (Resource resource : markAllClosed()) {
@@ -228,18 +234,12 @@ public final class NativeContext {
         failures.throwFirst();
     }
 
-    private boolean beginClosing() {
+    /** Returns whether it has moved on. It cannot close while a counted call is under way. */
+    private boolean advance(Phase from, Phase to) {
         synchronized (lock) {
-            boolean first = phase == Phase.OPEN;
-            phase = first ? Phase.CLOSING : phase;
-            return first;
-        }
-    }
-
-    private boolean closeIfQuiet() {
-        synchronized (lock) {
-            phase = calls == 0 ? Phase.CLOSED : phase;
-            return isClosed();
+            boolean moves = phase == from && (to != Phase.CLOSED || calls == 0);
+            phase = moves ? to : phase;
+            return moves;
         }
     }
 

@@ -12,6 +12,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import java.util.stream.Stream;
@@ -45,7 +46,7 @@ public abstract class Resource {
     }
 
     /** Hands a new resource to its context, or to its parent, which the caller has found open under the lock. */
-    protected static <R extends Resource> R register(R resource) {
+    public static <R extends Resource> R register(R resource) {
         Resource made = resource;
         if (made.parent == null) {
             made.context.own(made);
@@ -120,12 +121,10 @@ public abstract class Resource {
 
     /** Closes it with its children, as a call of the application's. */
     public void close() {
-        long start = context.listeners().clock();
-        try {
+        context.listeners().timed(Activity.RELEASE, "close", null, () -> {
             discard();
-        } finally {
-            context.listeners().span(Activity.RELEASE, "close", null, start);
-        }
+            return this;
+        });
     }
 
     /** Closes it with its children, as a part of some other call. */
@@ -174,7 +173,7 @@ public abstract class Resource {
             } catch (RuntimeException e) {
                 failures.add(e);
             }
-            drop(failures);
+            drop(failures::add);
         }
     }
 
@@ -194,11 +193,11 @@ public abstract class Resource {
 
     /** Ends a use. If that frees it, a failure is logged. */
     public final void drop() {
-        drop(null);
+        drop(e -> LoggerFactory.getLogger(Resource.class).warn("Could not release {}", this, e));
     }
 
-    /** Ends a use, for a caller who will throw a failure. */
-    public final void drop(@Nullable Failures toThrow) {
+    /** Ends a use, and passes on a failure to free it. */
+    public final void drop(Consumer<ClException> failures) {
         synchronized (context.lock) {
             if (--uses > 0 || context.hasStopped()) {
                 return;
@@ -206,17 +205,12 @@ public abstract class Resource {
             try {
                 free();
             } catch (ClException e) {
-                if (toThrow == null) {
-                    LoggerFactory.getLogger(Resource.class)
-                            .warn("Could not release {}, which was closed while in use", this, e);
-                } else {
-                    toThrow.add(e);
-                }
+                failures.accept(e);
             }
             if (parent == null) {
                 context.disown(this);
             } else {
-                parent.drop(toThrow);
+                parent.drop(failures);
             }
         }
     }

@@ -35,8 +35,7 @@ final class RecordLoopsTemplate implements RecordLoops {
     public void read(MemorySegment memory, Object[] records, int first) {
         int count = (int) (memory.byteSize() / CODEC.bytes());
         for (int i = 0; i < count; i++) {
-            // Without the cast, the JIT compiler first guesses that the array is an Object[], and then has to start
-            // again.
+            // Without the cast, the JIT compiler guesses that the array is an Object[], and has to start again.
             ((Object[]) CODEC.arrayClass().cast(records))[first + i] = CODEC.read(memory, i * CODEC.bytes());
         }
     }

@@ -11,15 +11,10 @@ import org.jocl.cl_context_properties;
 import org.jocl.cl_device_id;
 
 /** Makes and adopts contexts and queues. */
-public final class ContextCalls {
-    private final Driver driver;
+public record ContextCalls(Driver driver) {
 
     /** What the driver says of a queue. */
     public record QueueFacts(DeviceSpec device, boolean inOrder, boolean timed) {}
-
-    ContextCalls(Driver driver) {
-        this.driver = driver;
-    }
 
     public Handle.Context create(List<DeviceSpec> devices) {
         cl_context_properties properties = new cl_context_properties();

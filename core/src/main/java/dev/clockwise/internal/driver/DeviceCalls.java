@@ -16,14 +16,8 @@ import org.jocl.cl_device_partition_property;
 import org.jocl.cl_platform_id;
 
 /** Describes and partitions devices. */
-final class DeviceCalls {
+record DeviceCalls(Driver driver) {
     private static final AtomicLong IDS = new AtomicLong();
-
-    private final Driver driver;
-
-    DeviceCalls(Driver driver) {
-        this.driver = driver;
-    }
 
     Query query(cl_device_id device) {
         return new Query(driver, ClCall.GET_DEVICE_INFO, (p, n, v, r) -> CL.clGetDeviceInfo(device, p, n, v, r));

@@ -3,15 +3,19 @@ package dev.clockwise.internal.driver;
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.internal.signal.SignalGuard;
+import dev.clockwise.internal.util.Daemons;
+import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.trace.ClCall;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.FutureTask;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
+import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /** Finds the machine's devices. They and their sub-devices last as long as the process, as they do in the driver. */
@@ -38,14 +42,14 @@ public final class Discovery {
     /** Returns at least one device, in the loader's order. */
     public synchronized List<DeviceSpec> devices() {
         if (devices.isEmpty()) {
+            // Linking the first foreign call takes as long as loading JOCL and logging. If it fails, so does loading.
+            Daemons.thread("linker", new FutureTask<>(Downcall::link)).start();
             NativeLibrary.load();
+            Logger log = LoggerFactory.getLogger(Discovery.class);
             List<String> problems = new ArrayList<>();
             List<DeviceSpec> found = SignalGuard.run(() -> list(problems));
-            // Not on the guard's thread: a logging back end that started there would pass the guard's filter on to its
-            // own.
-            for (String problem : problems) {
-                LoggerFactory.getLogger(Discovery.class).warn(problem);
-            }
+            // A logging back end that started on the guard's thread would pass the filter on to its own threads.
+            problems.forEach(log::warn);
             if (found.isEmpty()) {
                 problems.addFirst("No OpenCL device was found. Install a driver. " + INSTALL_ADVICE);
                 throw new NoDeviceException(String.join("\n", problems), null);

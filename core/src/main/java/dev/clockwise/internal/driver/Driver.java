@@ -21,24 +21,22 @@ public final class Driver {
 
     private final Gate gate;
     private final Ledger ledger = new Ledger();
-    private final ContextCalls contexts = new ContextCalls(this);
-    private final MemoryCalls memory = new MemoryCalls(this);
+
     private final ProgramCalls programs = new ProgramCalls(this);
     private final KernelCalls kernels = new KernelCalls(this);
-    private final EventCalls events = new EventCalls(this);
+
     private volatile @Nullable Listener listener;
-    private volatile @Nullable Listener callListener;
 
     public Driver(Gate gate) {
         this.gate = gate;
     }
 
     public ContextCalls contexts() {
-        return contexts;
+        return new ContextCalls(this);
     }
 
     public MemoryCalls memory() {
-        return memory;
+        return new MemoryCalls(this);
     }
 
     public ProgramCalls programs() {
@@ -50,7 +48,7 @@ public final class Driver {
     }
 
     public EventCalls events() {
-        return events;
+        return new EventCalls(this);
     }
 
     public Resources resources() {
@@ -59,12 +57,12 @@ public final class Driver {
 
     public void reportTo(@Nullable Listener listener) {
         this.listener = listener;
-        this.callListener = listener != null && listener.timesHost() ? listener : null;
     }
 
     /** Gives up a handle, unless that has been done. It counts as gone even if the driver objects, since a second release could crash. */
     public void release(Handle handle) {
-        if (disown(handle)) {
+        if (ledger.remove(handle)) {
+            announce(handle, -1);
             handle.release(this);
         }
     }
@@ -73,7 +71,7 @@ public final class Driver {
     public void finishAll(Failures failures) {
         for (Handle handle : ledger.newestFirst()) {
             if (handle instanceof Handle.Queue queue) {
-                failures.attempt(() -> contexts.finish(queue));
+                failures.attempt(() -> contexts().finish(queue));
             }
         }
     }
@@ -82,13 +80,13 @@ public final class Driver {
     public void releaseAll(Handle.Context context, DeviceSpec device, Failures failures) {
         List<Handle.Mapped> mappings = new ArrayList<>();
         for (Handle handle : ledger.newestFirst()) {
-            if (handle instanceof Handle.Mapped mapped && ledger.isLive(mapped.memory)) {
+            if (handle instanceof Handle.Mapped mapped && mapped.memory.older != null) {
                 mappings.add(mapped);
             }
         }
         if (!mappings.isEmpty()) {
             failures.attempt(() -> unmapAll(
-                    mappings, contexts.createQueue(context, new ContextCalls.QueueFacts(device, true, false))));
+                    mappings, contexts().createQueue(context, new ContextCalls.QueueFacts(device, true, false))));
         }
         for (Handle handle : ledger.newestFirst()) {
             failures.attempt(() -> release(handle));
@@ -98,7 +96,7 @@ public final class Driver {
     private void unmapAll(List<Handle.Mapped> mappings, Handle.Queue queue) {
         for (Handle.Mapped mapped : mappings) {
             Enqueuer.enqueue(this, queue, List.of(), false, enqueuer -> enqueuer.unmap(mapped));
-            contexts.finish(queue);
+            contexts().finish(queue);
         }
     }
 
@@ -106,15 +104,6 @@ public final class Driver {
         ledger.add(handle);
         announce(handle, 1);
         return handle;
-    }
-
-    /** Returns whether the handle was live, and so is the caller's to release. */
-    boolean disown(Handle handle) {
-        boolean wasLive = ledger.remove(handle);
-        if (wasLive) {
-            announce(handle, -1);
-        }
-        return wasLive;
     }
 
     private void announce(Handle handle, int sign) {
@@ -149,12 +138,13 @@ public final class Driver {
     }
 
     long clock() {
-        return callListener == null ? 0 : System.nanoTime();
+        Listener observer = listener;
+        return observer != null && observer.timesHost() ? System.nanoTime() : 0;
     }
 
     void report(ClCall call, long start, int count) {
-        Listener observer = callListener;
-        if (observer != null && start != 0 && count > 0) {
+        Listener observer = listener;
+        if (observer != null && start != 0) {
             observer.callReturned(new CallRecord(call, start, System.nanoTime(), count));
         }
     }

@@ -1,7 +1,9 @@
 package dev.clockwise.internal.driver;
 
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.internal.signal.SignalGuard;
 import dev.clockwise.internal.util.Downcall;
-import dev.clockwise.internal.util.DriverStart;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.ResourceKind;
 import java.lang.foreign.MemorySegment;
@@ -41,7 +43,18 @@ public abstract sealed class Handle {
         return bytes;
     }
 
-    abstract void release(Driver driver);
+    void release(Driver driver) {
+        ClCall call = switch (requireNonNull(kind)) {
+            case CONTEXT -> ClCall.RELEASE_CONTEXT;
+            case QUEUE -> ClCall.RELEASE_QUEUE;
+            case PROGRAM -> ClCall.RELEASE_PROGRAM;
+            case KERNEL -> ClCall.RELEASE_KERNEL;
+            case BUFFER, IMAGE, PINNED, STAGING -> ClCall.RELEASE_MEMORY;
+            case SAMPLER -> ClCall.RELEASE_SAMPLER;
+            case EVENT -> ClCall.RELEASE_EVENT;
+        };
+        driver.invoke(call, address);
+    }
 
     /** One that JOCL made, and has an object for. */
     public abstract static sealed class OfJocl<T extends NativePointerObject> extends Handle {
@@ -66,7 +79,7 @@ public abstract sealed class Handle {
         @Override
         void release(Driver driver) {
             // JOCL keeps its contexts in a map without a lock, so making or releasing two at once crashes.
-            synchronized (DriverStart.LOCK) {
+            synchronized (SignalGuard.LOCK) {
                 driver.call(ClCall.RELEASE_CONTEXT, () -> CL.clReleaseContext(raw));
             }
         }
@@ -76,11 +89,6 @@ public abstract sealed class Handle {
     public static final class Queue extends OfJocl<cl_command_queue> {
         Queue(cl_command_queue raw) {
             super(raw, ResourceKind.QUEUE, 0);
-        }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_QUEUE, address);
         }
     }
 
@@ -107,22 +115,12 @@ public abstract sealed class Handle {
         public boolean isAdopted() {
             return adopted;
         }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_MEMORY, address);
-        }
     }
 
     /** A {@code cl_sampler}. */
     public static final class Sampler extends OfJocl<cl_sampler> {
         Sampler(cl_sampler raw) {
             super(raw, ResourceKind.SAMPLER, 0);
-        }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_SAMPLER, address);
         }
     }
 
@@ -131,11 +129,6 @@ public abstract sealed class Handle {
         Program(cl_program raw) {
             super(raw, ResourceKind.PROGRAM, 0);
         }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_PROGRAM, address);
-        }
     }
 
     /** A {@code cl_kernel}. */
@@ -143,22 +136,12 @@ public abstract sealed class Handle {
         Kernel(cl_kernel raw) {
             super(raw, ResourceKind.KERNEL, 0);
         }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_KERNEL, address);
-        }
     }
 
     /** A {@code cl_event}. */
     public static final class Event extends Handle {
         Event(long address) {
             super(address, ResourceKind.EVENT, 0);
-        }
-
-        @Override
-        void release(Driver driver) {
-            driver.invoke(ClCall.RELEASE_EVENT, address);
         }
     }
 

@@ -16,8 +16,7 @@ import org.jocl.cl_mem;
 import org.jspecify.annotations.Nullable;
 
 /** Makes and adopts buffers, images and samplers. */
-public final class MemoryCalls {
-    private final Driver driver;
+public record MemoryCalls(Driver driver) {
 
     /** An image as OpenCL describes it: the codes of its type and format, and sizes that are 0 where unused. */
     public record ImageSpec(int type, int order, int channel, long width, long height, long depth, long layers) {}
@@ -25,10 +24,6 @@ public final class MemoryCalls {
     /** What the driver says of a memory object of the application's. */
     public record MemoryFacts(
             long bytes, long flags, @Nullable ImageSpec image) {}
-
-    MemoryCalls(Driver driver) {
-        this.driver = driver;
-    }
 
     /** Makes a buffer, which starts as a copy of {@code contents} if given. */
     public Handle.Memory createBuffer(

@@ -3,7 +3,7 @@ package dev.clockwise.internal.driver;
 import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.error.NoDeviceException;
-import dev.clockwise.internal.util.DriverStart;
+import dev.clockwise.internal.signal.SignalGuard;
 import dev.clockwise.trace.ClCall;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
@@ -59,7 +59,7 @@ public final class NativeLibrary {
 
     private static void initializeJocl() throws ClassNotFoundException {
         // The property is process-wide too.
-        synchronized (DriverStart.LOCK) {
+        synchronized (SignalGuard.LOCK) {
             String before = System.setProperty(UNIQUE_NAMES, "true");
             try {
                 Class.forName(CL.class.getName(), true, CL.class.getClassLoader());

@@ -18,8 +18,7 @@ public final class Geometry {
 
     private final Grid grid;
     // The last device on which it was found to fit, the local memory that the kernel leaves there, and the last on
-    // which it has run. Guarded by the
-    // context's lock.
+    // which it has run. Guarded by the context's lock.
     private @Nullable DeviceSpec fits;
     private long freeLocalBytes;
     private long provenOnDevice;

@@ -21,7 +21,7 @@ public final class Allocation extends Resource {
     private final long offset;
     private final long bytes;
 
-    /** Its clearing, unmaps, and what the last borrower of scratch memory left running. Slices share their buffer's lists. */
+    /** Its clearing, unmaps, and what the last borrower of scratch memory left running. Slices share these lists. */
     @GuardedBy("context.lock")
     private final List<Fence> fences;
 

@@ -33,11 +33,7 @@ public final class Allocator {
         this.calls = context.driver().memory();
         this.pool = new ScratchPool(context);
         this.device = context.devices().getFirst();
-        long smallest = Long.MAX_VALUE;
-        for (DeviceSpec each : context.devices()) {
-            smallest = Math.min(smallest, each.maxAllocationBytes());
-        }
-        this.maxBytes = smallest;
+        this.maxBytes = context.leastOf(DeviceSpec::maxAllocationBytes);
     }
 
     /** Makes a buffer, which starts as a copy of {@code contents} if given. */

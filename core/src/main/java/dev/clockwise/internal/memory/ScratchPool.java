@@ -35,11 +35,7 @@ final class ScratchPool {
 
     ScratchPool(NativeContext context) {
         this.context = context;
-        long most = MAX_BYTES;
-        for (DeviceSpec device : context.devices()) {
-            most = Math.min(most, device.globalMemoryBytes() / SHARE_OF_DEVICE);
-        }
-        this.maxBytes = most;
+        this.maxBytes = Math.min(MAX_BYTES, context.leastOf(DeviceSpec::globalMemoryBytes) / SHARE_OF_DEVICE);
     }
 
     /** Rounds up by an eighth at most, so that requests of nearly the same size share their memory. */

@@ -12,8 +12,10 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.memory.Fence;
+import dev.clockwise.internal.queue.Submission.Origin;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.Activity;
+import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.QueueInfo;
 import java.lang.foreign.MemorySegment;
 import java.time.Duration;
@@ -22,6 +24,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -54,10 +57,10 @@ public final class CommandQueue {
         this.queue = queue;
         this.context = queue.context();
         this.listeners = context.listeners();
-        this.failure = new QueueFailure(queue);
-        this.issued = new IssuedCommands(queue, failure, siblings.poller);
-        this.dispatcher = new Dispatcher(issued, failure, siblings.allocator);
-        this.runner = new HostRunner(dispatcher, issued, failure, siblings.allocator);
+        this.issued = new IssuedCommands(queue, siblings.poller);
+        this.failure = issued.failure;
+        this.dispatcher = new Dispatcher(issued, siblings.allocator);
+        this.runner = new HostRunner(dispatcher);
         this.held = new HeldCommands(queue, runner::schedule);
     }
 
@@ -93,8 +96,7 @@ public final class CommandQueue {
                 issued.tidy();
             }
             if (queue.isShared()) {
-                // The application's next call on the native queue would overtake a transfer that a host thread has yet
-                // to make.
+                // The application's next native call would overtake a transfer that a host thread has yet to make.
                 held.awaitAtMost(0);
             }
             if (context.isDebugging()) {
@@ -112,10 +114,10 @@ public final class CommandQueue {
     private void admit(Operation operation) {
         context.requireOpen();
         queue.requireOpen();
-        for (Resource resource : operation.resources()) {
+        for (Resource resource : operation.resources) {
             resource.requireOwner(context);
             resource.requireOpen();
-            if (resource instanceof Allocation memory && !operation.allowsMappedMemory()) {
+            if (resource instanceof Allocation memory && operation.kind != CommandKind.MAP) {
                 memory.requireUnmapped();
             }
         }
@@ -126,9 +128,8 @@ public final class CommandQueue {
     private @Nullable Submission accept(CommandSpec spec, Tracking asked) {
         Operation operation = spec.operation();
         List<Completion> prerequisites = dispatcher.prerequisites(spec);
-        boolean unproven = queue.device.quirks().hidesFailedLaunches() && !operation.isProven(queue.device);
-        Tracking tracking =
-                asked == Tracking.NONE && (unproven || operation.borrowed() != null) ? Tracking.COMPLETION : asked;
+        boolean needsEvent = !queue.trusts(operation) || operation.borrowed() != null;
+        Tracking tracking = asked == Tracking.NONE && needsEvent ? Tracking.COMPLETION : asked;
         Listeners.Audience audience = announce(spec);
         if (tracking == Tracking.NONE
                 && audience.isEmpty()
@@ -143,8 +144,11 @@ public final class CommandQueue {
         if (asked != Tracking.NONE) {
             borrowedArenas.clear();
         }
-        return start(new Submission(
-                issued, spec, prerequisites, tracking, Submission.Origin.APPLICATION, audience, unproven));
+        return start(new Submission(issued, spec, prerequisites, tracking, Origin.APPLICATION, audience));
+    }
+
+    private Submission submission(CommandSpec spec, Tracking tracking, Origin origin) {
+        return new Submission(issued, spec, dispatcher.prerequisites(spec), tracking, origin, announce(spec));
     }
 
     private Listeners.Audience announce(CommandSpec spec) {
@@ -176,14 +180,7 @@ public final class CommandQueue {
                 earlier.add(Dispatcher.workOf(fence));
             }
             CommandSpec spec = new CommandSpec(operation).after(List.copyOf(earlier));
-            Submission command = start(new Submission(
-                    issued,
-                    spec,
-                    dispatcher.prerequisites(spec),
-                    Tracking.COMPLETION,
-                    Submission.Origin.LIBRARY,
-                    announce(spec),
-                    false));
+            Submission command = start(submission(spec, Tracking.COMPLETION, Origin.LIBRARY));
             issued.flushQuietly();
             return command;
         });
@@ -206,8 +203,7 @@ public final class CommandQueue {
         keepUp();
         return queue.use(() -> {
             Handle.Event event = adopt.apply(handle);
-            Submission command = new Submission(
-                    issued, spec, List.of(), Tracking.TIMESTAMPS, Submission.Origin.APPLICATION, announce(spec), false);
+            Submission command = submission(spec, Tracking.TIMESTAMPS, Origin.APPLICATION);
             queue.count(spec.name());
             dispatcher.track(command, event, command.clock());
             return command;
@@ -223,7 +219,7 @@ public final class CommandQueue {
 
     /** Carries out a command on this thread, after all that was enqueued before it. */
     public void runBlocking(CommandSpec spec) {
-        Submission command = runOnCaller(spec, Tracking.NONE, Submission.Origin.BLOCKING_CALL);
+        Submission command = runOnCaller(spec, Tracking.NONE, Origin.BLOCKING_CALL);
         if (command.hasFailed()) {
             failure.take();
             command.throwIfFailed();
@@ -233,7 +229,7 @@ public final class CommandQueue {
 
     /** No other thread can reach a confined arena, so its transfers do not return until they have run. */
     private Submission submitConfined(CommandSpec spec, Tracking tracking, MemorySegment.Scope arena) {
-        Submission command = runOnCaller(spec, tracking, Submission.Origin.APPLICATION);
+        Submission command = runOnCaller(spec, tracking, Origin.APPLICATION);
         synchronized (context.lock) {
             if (tracking != Tracking.NONE) {
                 borrowedArenas.clear();
@@ -259,9 +255,9 @@ public final class CommandQueue {
         }
     }
 
-    private Submission runOnCaller(CommandSpec spec, Tracking tracking, Submission.Origin origin) {
+    private Submission runOnCaller(CommandSpec spec, Tracking tracking, Origin origin) {
         long start = queue.info.internal() ? 0 : listeners.beginWait(Activity.TRANSFER, queue.info);
-        boolean blocking = origin == Submission.Origin.BLOCKING_CALL;
+        boolean blocking = origin == Origin.BLOCKING_CALL;
         Submission command;
         Throwable own = null;
         try {
@@ -275,7 +271,7 @@ public final class CommandQueue {
                             + " behind an open user event: its arena is confined,"
                             + " so this thread would have to wait. Use Arena.ofShared().");
                 }
-                command = new Submission(issued, spec, prerequisites, tracking, origin, announce(spec), false);
+                command = new Submission(issued, spec, prerequisites, tracking, origin, announce(spec));
                 place = held.add(command, true);
             }
             if (place.turn.await(Deadline.NEVER)) {
@@ -312,14 +308,11 @@ public final class CommandQueue {
     }
 
     public void flush() {
-        listeners.timed(
-                Activity.ENQUEUE,
-                "flush",
-                queue.info,
-                () -> queue.use(() -> {
-                    queue.flush();
-                    return this;
-                }));
+        Supplier<NativeQueue> flush = () -> {
+            queue.flush();
+            return queue;
+        };
+        listeners.timed(Activity.ENQUEUE, "flush", queue.info, () -> queue.use(flush));
     }
 
     /** Waits for all commands, and throws the first failure that has not been thrown from this queue. */
@@ -386,7 +379,7 @@ public final class CommandQueue {
             }
             held.awaitAllThatCanRun();
             failures.attempt(() -> conclude(true, Deadline.NEVER));
-            queue.drop(failures);
+            queue.drop(failures::add);
             listeners.span(Activity.WAIT, releases ? "close" : "finish", queue.info, start);
             failures.throwFirst();
         }

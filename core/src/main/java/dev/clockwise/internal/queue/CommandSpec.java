@@ -1,6 +1,7 @@
 package dev.clockwise.internal.queue;
 
 import dev.clockwise.trace.CommandInfo;
+import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -8,15 +9,19 @@ import org.jspecify.annotations.Nullable;
 public final class CommandSpec {
     private final Operation operation;
     private final String name;
-    private final Dependencies dependencies;
+    private final @Nullable Dependencies dependencies;
     // Racy on purpose: the value is immutable and the same for all.
     private @Nullable CommandInfo info;
 
+    /** Linked rather than joined, so that a long chain of additions takes linear time. */
+    private record Dependencies(
+            List<Completion> added, @Nullable Dependencies earlier) {}
+
     public CommandSpec(Operation operation) {
-        this(operation, operation.defaultName(), Dependencies.NONE);
+        this(operation, operation.defaultName(), null);
     }
 
-    private CommandSpec(Operation operation, String name, Dependencies dependencies) {
+    private CommandSpec(Operation operation, String name, @Nullable Dependencies dependencies) {
         this.operation = operation;
         this.name = name;
         this.dependencies = dependencies;
@@ -39,11 +44,18 @@ public final class CommandSpec {
     }
 
     public CommandSpec after(List<Completion> more) {
-        return new CommandSpec(operation, name, dependencies.and(more));
+        return new CommandSpec(operation, name, new Dependencies(more, dependencies));
     }
 
     List<Completion> after() {
-        return dependencies.list();
+        if (dependencies == null) {
+            return List.of();
+        }
+        List<Completion> all = new ArrayList<>();
+        for (Dependencies part = dependencies; part != null; part = part.earlier) {
+            all.addAll(part.added.reversed());
+        }
+        return List.copyOf(all.reversed());
     }
 
     public CommandInfo info() {

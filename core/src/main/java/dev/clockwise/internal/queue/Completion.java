@@ -31,13 +31,18 @@ public abstract sealed class Completion permits Submission, UserCompletion {
     }
 
     /** Returns where it runs, for listeners. */
-    abstract @Nullable QueueInfo queueInfo();
+    @Nullable
+    QueueInfo queueInfo() {
+        return null;
+    }
 
     /** Ends it, if the driver has, without waiting. */
-    abstract void look();
+    void look() {}
 
     /** Waits until it has ended, the deadline has come or the context has stopped. */
-    abstract void waitOnce(Deadline deadline);
+    void waitOnce(Deadline deadline) {
+        ended.await(deadline);
+    }
 
     /** Waits as {@link #await()} does, and returns its timestamps. */
     public abstract Timing timing();

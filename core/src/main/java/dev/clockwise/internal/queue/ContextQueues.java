@@ -3,6 +3,7 @@ package dev.clockwise.internal.queue;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.context.NativeContext;
+import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.Codes;
 import dev.clockwise.internal.driver.ContextCalls;
 import dev.clockwise.internal.driver.DeviceSpec;
@@ -48,11 +49,12 @@ public final class ContextQueues {
     }
 
     public CommandQueue create(DeviceSpec device, boolean inOrder, String name) {
-        return context.whileOpen(() -> open(
-                QueueHandles.create(context, device, inOrder),
-                new ContextCalls.QueueFacts(device, inOrder, true),
-                name,
-                false));
+        return context.whileOpen(() -> make(device, inOrder, name, false));
+    }
+
+    private CommandQueue make(DeviceSpec device, boolean inOrder, String name, boolean internal) {
+        ContextCalls.QueueFacts facts = new ContextCalls.QueueFacts(device, inOrder, true);
+        return open(QueueHandles.create(context, device, inOrder), facts, name, internal);
     }
 
     /** Takes a reference to a queue of the application's. */
@@ -75,18 +77,14 @@ public final class ContextQueues {
                     return own;
                 }
             }
-            ownQueues.add(open(
-                    QueueHandles.create(context, device, inOrder),
-                    new ContextCalls.QueueFacts(device, inOrder, true),
-                    job,
-                    true));
+            ownQueues.add(make(device, inOrder, job, true));
             return ownQueues.getLast();
         });
     }
 
     private CommandQueue open(QueueHandles handles, ContextCalls.QueueFacts facts, String name, boolean internal) {
-        CommandQueue made =
-                new CommandQueue(this, NativeQueue.of(context, handles, facts, name, internal, this::forget));
+        NativeQueue queue = new NativeQueue(context, handles, facts, name, internal, this::forget);
+        CommandQueue made = new CommandQueue(this, Resource.register(queue));
         synchronized (context.lock) {
             queues.add(made);
             runners.add(made.runner);

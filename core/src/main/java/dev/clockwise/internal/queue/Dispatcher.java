@@ -5,7 +5,7 @@ import static java.util.Objects.requireNonNull;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.OutOfDeviceMemoryException;
-import dev.clockwise.internal.context.Listeners;
+import dev.clockwise.internal.context.Listeners.Audience;
 import dev.clockwise.internal.context.NativeContext;
 import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.Codes;
@@ -13,6 +13,7 @@ import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.memory.Allocator;
 import dev.clockwise.internal.memory.Fence;
+import dev.clockwise.internal.queue.Submission.Origin;
 import java.util.ArrayList;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
@@ -22,26 +23,26 @@ final class Dispatcher {
     private static final CommandSpec MARKER = new CommandSpec(Marker.MARKER);
 
     final NativeQueue queue;
+    final IssuedCommands issued;
+    final Allocator allocator;
     private final NativeContext context;
-    private final IssuedCommands issued;
     private final QueueFailure failure;
-    private final Allocator allocator;
 
     @GuardedBy("context.lock")
     private @Nullable Submission lastMarker;
 
-    Dispatcher(IssuedCommands issued, QueueFailure failure, Allocator allocator) {
+    Dispatcher(IssuedCommands issued, Allocator allocator) {
         this.queue = issued.queue;
         this.context = queue.context();
         this.issued = issued;
-        this.failure = failure;
+        this.failure = issued.failure;
         this.allocator = allocator;
     }
 
     /** Returns what must end before the command starts: its dependencies, and the fences that this queue is not behind anyway. */
     List<Completion> prerequisites(CommandSpec spec) {
         List<Completion> all = spec.after();
-        for (Resource resource : spec.operation().resources()) {
+        for (Resource resource : spec.operation().resources) {
             List<Fence> fences = resource instanceof Allocation memory ? memory.fences() : List.of();
             for (int i = 0; i < fences.size(); i++) {
                 Fence fence = fences.get(i);
@@ -119,7 +120,7 @@ final class Dispatcher {
             }
             event = queue.enqueue(name, operation, waitList, tracking);
         }
-        for (Resource resource : operation.resources()) {
+        for (Resource resource : operation.resources) {
             if (resource instanceof Allocation memory && memory.isScratch()) {
                 memory.noteUse(new QueuePosition(this, queue.issued()));
             }
@@ -133,14 +134,8 @@ final class Dispatcher {
             if (lastMarker == null || lastMarker.sequence() != queue.issued() || queue.isShared()) {
                 Handle.Event event =
                         requireNonNull(enqueue(MARKER.name(), Marker.MARKER, List.of(), Tracking.COMPLETION));
-                lastMarker = new Submission(
-                        issued,
-                        MARKER,
-                        List.of(),
-                        Tracking.COMPLETION,
-                        Submission.Origin.LIBRARY,
-                        Listeners.Audience.NOBODY,
-                        false);
+                lastMarker =
+                        new Submission(issued, MARKER, List.of(), Tracking.COMPLETION, Origin.LIBRARY, Audience.NOBODY);
                 track(lastMarker, event, 0);
                 issued.flushQuietly();
             }

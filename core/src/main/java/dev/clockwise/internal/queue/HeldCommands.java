@@ -142,7 +142,7 @@ final class HeldCommands {
             }
             frontier.add(command);
             all.add(place);
-            barrier = operation.ordering() == Operation.Ordering.BARRIER ? command : barrier;
+            barrier = operation.ordering == Operation.Ordering.BARRIER ? command : barrier;
             command.leftHost.then(() -> remove(place));
             if (!callerRuns) {
                 place.turn.then(() -> whenReady.accept(place));

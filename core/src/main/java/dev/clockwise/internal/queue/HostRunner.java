@@ -2,7 +2,6 @@ package dev.clockwise.internal.queue;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.error.OutOfDeviceMemoryException;
-import dev.clockwise.internal.memory.Allocator;
 import dev.clockwise.trace.Timing;
 import java.util.concurrent.ConcurrentLinkedQueue;
 import java.util.function.BooleanSupplier;
@@ -14,16 +13,15 @@ final class HostRunner extends Worker {
     private final Dispatcher dispatcher;
     private final IssuedCommands issued;
     private final QueueFailure failure;
-    private final Allocator allocator;
+
     private final ConcurrentLinkedQueue<HeldCommands.Place> ready = new ConcurrentLinkedQueue<>();
 
-    HostRunner(Dispatcher dispatcher, IssuedCommands issued, QueueFailure failure, Allocator allocator) {
-        super(issued.queue.context(), "queue");
-        this.queue = issued.queue;
+    HostRunner(Dispatcher dispatcher) {
+        super(dispatcher.queue.context(), "queue");
+        this.queue = dispatcher.queue;
         this.dispatcher = dispatcher;
-        this.issued = issued;
-        this.failure = failure;
-        this.allocator = allocator;
+        this.issued = dispatcher.issued;
+        this.failure = issued.failure;
     }
 
     void schedule(HeldCommands.Place place) {
@@ -146,7 +144,7 @@ final class HostRunner extends Worker {
                 operation.run(turn);
                 timing = turn.timing();
             } catch (ClException e) {
-                if (e instanceof OutOfDeviceMemoryException && allocator.freeSpares()) {
+                if (e instanceof OutOfDeviceMemoryException && dispatcher.allocator.freeSpares()) {
                     transfer();
                 } else {
                     thrown = queue.withCommandsInFlight(e);

@@ -11,9 +11,6 @@ import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.trace.Timing;
 import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
-import java.util.Collections;
-import java.util.Iterator;
 import java.util.List;
 import org.jspecify.annotations.Nullable;
 
@@ -30,9 +27,10 @@ final class IssuedCommands {
     private static final Duration PATIENCE = Duration.ofSeconds(1);
 
     final NativeQueue queue;
+    final QueueFailure failure;
     final CompletionPoller poller;
     private final NativeContext context;
-    private final QueueFailure failure;
+
     private final EventCalls events;
 
     @GuardedBy("context.lock")
@@ -47,11 +45,11 @@ final class IssuedCommands {
     @GuardedBy("context.lock")
     private int unproven;
 
-    IssuedCommands(NativeQueue queue, QueueFailure failure, CompletionPoller poller) {
+    IssuedCommands(NativeQueue queue, CompletionPoller poller) {
         this.queue = queue;
         this.poller = poller;
         this.context = poller.context;
-        this.failure = failure;
+        this.failure = new QueueFailure(queue);
         this.events = context.driver().events();
     }
 
@@ -98,8 +96,7 @@ final class IssuedCommands {
     /** Waits until the queue is not full. */
     void makeRoom() {
         for (Submission early = earlyIfFull(); early != null && !context.hasStopped(); early = earlyIfFull()) {
-            // On a shared queue, the application's own commands may be waiting for something that only this thread will
-            // do.
+            // On a shared queue, the application's own commands may be waiting for this very thread.
             if (!early.join(queue.isShared() ? Deadline.after(PATIENCE) : Deadline.NEVER)) {
                 synchronized (context.lock) {
                     ceiling *= 2;
@@ -190,15 +187,14 @@ final class IssuedCommands {
                         return true;
                     }
                     boolean ended = waits || hasEnded(event);
-                    // A status is no synchronization point: only the wait makes the results visible, and tells of a
-                    // failure.
+                    // A status is no synchronization point: only a wait makes results visible, and tells of failure.
                     ClException lost = ended ? Codes.failureOfWait(() -> events.await(event)) : null;
                     synchronized (context.lock) {
                         command.returnEvent();
                         if (ended && !command.hasEnded()) {
                             settleAwaited(command, lost);
                         }
-                        release(List.of(command));
+                        releaseEvent(command);
                     }
                     return ended;
                 });
@@ -215,10 +211,7 @@ final class IssuedCommands {
     @GuardedBy("context.lock")
     private void settleAwaited(Submission command, @Nullable ClException lost) {
         List<Submission> batch = queue.endsInOrder() ? through(command.sequence()) : List.of(command);
-        ClException own = lost == null
-                ? null
-                : queue.withCommandsInFlight(lost.withMessage(command.name + " failed: " + lost.getMessage()));
-        settle(batch, command, own, null);
+        settle(batch, command, lost == null ? null : failureOf(command, lost), null);
     }
 
     /** Collects every command up to a sequence number, all of which have been waited for, unless that wait was {@code lost}. */
@@ -256,62 +249,43 @@ final class IssuedCommands {
         commands.subList(first, first + batch.size()).clear();
         nextCollection = Math.min(nextCollection, commands.size() + Math.max(BATCH, commands.size()));
         ceiling = commands.size() < LIMIT ? LIMIT : ceiling;
-        Iterator<@Nullable Timing> timings = timings(batch);
         long now = System.nanoTime();
         for (Submission command : batch) {
             long sequence = command.sequence();
-            Timing timing = command.isTimed() ? timings.next() : null;
             ClException inherited = failure.inheritedBy(command, sequence);
             ClException own = command == awaited ? its : lost;
-            try {
-                if (inherited == null && own == null) {
-                    timing = verify(
-                            command,
-                            timing,
-                            command != awaited && (its != null || command.isUnproven() || queue.isShared()));
-                }
-            } catch (ClException e) {
-                own = queue.withCommandsInFlight(e.withMessage(command.name + " failed: " + e.getMessage()));
-            }
             if (inherited != null || own != null) {
                 failure.fail(command, inherited != null ? inherited : requireNonNull(own), inherited == null);
             } else {
-                command.finish(new Submission.Outcome(null, false, timing, 0, now));
+                verify(command, command != awaited && (its != null || command.isUnproven() || queue.isShared()), now);
             }
             if (queue.endsInOrder()) {
                 queue.noteFinished(sequence);
             }
+            releaseEvent(command);
         }
-        release(batch);
     }
 
-    private Iterator<@Nullable Timing> timings(List<Submission> batch) {
-        List<Handle.Event> timed = new ArrayList<>(batch.size());
-        for (Submission command : batch) {
-            if (command.isTimed()) {
-                timed.add(command.event());
-            }
-        }
-        return timed.isEmpty()
-                ? Collections.emptyIterator()
-                : Arrays.<@Nullable Timing>asList(events.timings(timed)).iterator();
-    }
-
-    /** Returns the timestamps of an ended command, or throws its failure. Since it has ended, no call here waits. */
-    private @Nullable Timing verify(Submission command, @Nullable Timing known, boolean isSuspect) {
-        if (isSuspect) {
-            events.await(command.event());
-        }
-        return known == null && command.isTimed() ? events.timing(command.event()) : known;
-    }
-
-    private void release(List<Submission> batch) {
-        List<Handle.Event> retired = new ArrayList<>(batch.size());
-        for (Submission command : batch) {
-            command.retireEvent(retired);
-        }
+    /** Ends a command with its timestamps, or with its failure. Since the driver has ended it, no call here waits. */
+    private void verify(Submission command, boolean isSuspect, long observed) {
         try {
-            events.release(retired);
+            if (isSuspect) {
+                events.await(command.event());
+            }
+            Timing timing = command.isTimed() ? events.timing(command.event()) : null;
+            command.finish(new Submission.Outcome(null, false, timing, 0, observed));
+        } catch (ClException e) {
+            failure.fail(command, failureOf(command, e), true);
+        }
+    }
+
+    private ClException failureOf(Submission command, ClException cause) {
+        return queue.withCommandsInFlight(cause.withMessage(command.name + " failed: " + cause.getMessage()));
+    }
+
+    private void releaseEvent(Submission command) {
+        try {
+            command.releaseEvent();
         } catch (ClException e) {
             failure.note(e, queue.issued(), false);
         }

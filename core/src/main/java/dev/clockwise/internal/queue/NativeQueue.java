@@ -4,7 +4,7 @@ import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.context.NativeContext;
 import dev.clockwise.internal.context.Resource;
-import dev.clockwise.internal.driver.ContextCalls;
+import dev.clockwise.internal.driver.ContextCalls.QueueFacts;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
@@ -36,10 +36,11 @@ final class NativeQueue extends Resource {
     @GuardedBy("context.lock")
     private long flushed;
 
-    private NativeQueue(
+    /** Takes over the handles. */
+    NativeQueue(
             NativeContext context,
             QueueHandles handles,
-            ContextCalls.QueueFacts facts,
+            QueueFacts facts,
             String name,
             boolean internal,
             Consumer<NativeQueue> whenFreed) {
@@ -49,17 +50,6 @@ final class NativeQueue extends Resource {
         this.keepsTimestamps = facts.timed();
         this.handles = handles;
         this.whenFreed = whenFreed;
-    }
-
-    /** Takes over the handles. */
-    static NativeQueue of(
-            NativeContext context,
-            QueueHandles handles,
-            ContextCalls.QueueFacts facts,
-            String name,
-            boolean internal,
-            Consumer<NativeQueue> whenFreed) {
-        return register(new NativeQueue(context, handles, facts, name, internal, whenFreed));
     }
 
     /** Returns whether the application enqueues on it too, so that nothing can be assumed of what it holds. */
@@ -86,8 +76,13 @@ final class NativeQueue extends Resource {
         return info.inOrder() && !shared;
     }
 
+    /** Returns whether any failure of the operation would show without an event of its own. */
+    boolean trusts(Operation operation) {
+        return !device.quirks().hidesFailedLaunches() || operation.isProven(device);
+    }
+
     boolean waitsForAll(Operation operation) {
-        return info.inOrder() || operation.ordering() != Operation.Ordering.FREE;
+        return info.inOrder() || operation.ordering != Operation.Ordering.FREE;
     }
 
     Handle.@Nullable Event enqueue(

@@ -67,7 +67,7 @@ final class QueueFailure {
             note(
                     root,
                     command.sequence() > 0 ? command.sequence() : queue.issued(),
-                    command.operation().ordering() == Operation.Ordering.BARRIER);
+                    command.operation().ordering == Operation.Ordering.BARRIER);
             if (!queue.info.internal()) {
                 owed.putIfAbsent(command.thread, root);
             }

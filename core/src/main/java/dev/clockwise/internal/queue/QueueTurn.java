@@ -9,7 +9,7 @@ import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.EventCalls;
 import dev.clockwise.internal.driver.Handle;
-import dev.clockwise.internal.util.Background;
+import dev.clockwise.internal.util.Daemons;
 import dev.clockwise.internal.util.Polling;
 import dev.clockwise.trace.Timing;
 import java.util.List;
@@ -108,7 +108,7 @@ public final class QueueTurn {
 
     private void awaitEnd(Handle.Event event) {
         if (Thread.currentThread().isVirtual() && device.quirks().statusQueryBlocks()) {
-            Background.start("wait", () -> waitInDriver(event)).result();
+            Daemons.call("wait", () -> waitInDriver(event));
             return;
         }
         if (Thread.currentThread().isVirtual()) {

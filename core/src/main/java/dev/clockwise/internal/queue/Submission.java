@@ -51,7 +51,11 @@ public final class Submission extends Completion implements Fence {
         LIBRARY
     }
 
-    private sealed interface State {}
+    private sealed interface State {
+        default List<Completion> prerequisites() {
+            return List.of();
+        }
+    }
 
     /** On the host: waiting for its turn, or being carried out there. It keeps its resources from being freed. */
     private record Accepted(CommandSpec spec, List<Completion> prerequisites) implements State {}
@@ -70,8 +74,7 @@ public final class Submission extends Completion implements Fence {
             List<Completion> prerequisites,
             Tracking tracking,
             Origin origin,
-            Listeners.Audience audience,
-            boolean unproven) {
+            Listeners.Audience audience) {
         super(issued.poller, spec.name());
         this.issued = issued;
         this.queue = issued.queue;
@@ -79,11 +82,11 @@ public final class Submission extends Completion implements Fence {
         this.leftHost = new Milestone(context);
         this.tracking = tracking;
         this.audience = audience;
-        this.unproven = unproven;
+        this.unproven = !queue.trusts(spec.operation());
         this.state = new Accepted(spec, prerequisites);
         queue.hold();
         issued.countUnproven(unproven ? 1 : 0);
-        for (Resource resource : spec.operation().resources()) {
+        for (Resource resource : spec.operation().resources) {
             resource.hold();
         }
         Mapping borrowed = spec.operation().borrowed();
@@ -104,10 +107,7 @@ public final class Submission extends Completion implements Fence {
 
     /** Returns what must end before it starts, apart from what its queue's own order sees to. */
     List<Completion> prerequisites() {
-        State now = state;
-        return now instanceof Accepted accepted
-                ? accepted.prerequisites
-                : now instanceof Issued running ? running.prerequisites : List.of();
+        return state.prerequisites();
     }
 
     /** Returns its number among the commands that the driver took, or 0 if it is not with the driver. */
@@ -147,7 +147,7 @@ public final class Submission extends Completion implements Fence {
     }
 
     private static void dropResources(CommandSpec spec) {
-        for (Resource resource : spec.operation().resources()) {
+        for (Resource resource : spec.operation().resources) {
             resource.drop();
         }
     }
@@ -170,7 +170,7 @@ public final class Submission extends Completion implements Fence {
         CommandSpec spec = spec();
         timing = outcome.timing;
         if (!audience.isEmpty()) {
-            audience.commandFinished(record(before, outcome));
+            audience.tellFinished(record(before, outcome));
         }
         state = new Ended(before instanceof Issued running ? running.event : null);
         if (before instanceof Accepted) {
@@ -226,12 +226,11 @@ public final class Submission extends Completion implements Fence {
         }
     }
 
-    /** Hands over its event for release, if it has ended and no thread is using that. */
-    void retireEvent(List<Handle.Event> retired) {
+    /** Releases its event, if it has ended and no thread is using that. */
+    void releaseEvent() {
         synchronized (context.lock) {
             if (eventUsers == 0 && state instanceof Ended last && last.event != null) {
-                retired.add(last.event);
-                state = new Ended(null);
+                context.driver().release(last.event);
             }
         }
     }

@@ -2,7 +2,6 @@ package dev.clockwise.internal.queue;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.driver.Codes;
-import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.Timing;
 import org.jspecify.annotations.Nullable;
 
@@ -21,20 +20,6 @@ public final class UserCompletion extends Completion {
     public boolean fail(String reason, @Nullable Throwable cause) {
         ClException failure = new ClException(Codes.DEPENDENCY_FAILED, "a user event failed: " + reason, cause);
         return context.atomically(() -> end(failure, true));
-    }
-
-    @Override
-    @Nullable
-    QueueInfo queueInfo() {
-        return null;
-    }
-
-    @Override
-    void look() {}
-
-    @Override
-    void waitOnce(Deadline deadline) {
-        ended.await(deadline);
     }
 
     @Override

@@ -11,16 +11,22 @@ import java.nio.file.Path;
 final class Libc {
     private Libc() {}
 
-    static int call(String function, long... arguments) {
-        return (int) Downcall.call(Linker.nativeLinker().defaultLookup().findOrThrow(function), arguments);
+    static long call(String function, long... arguments) {
+        return Downcall.call(Linker.nativeLinker().defaultLookup().findOrThrow(function), arguments);
     }
 
-    /** Returns the files mapped into this process, or nothing where /proc is not mounted. */
-    static String mappings() {
+    /** Calls a function whose {@code int} result is 0 on success. */
+    static boolean succeeds(String function, long... arguments) {
+        return (int) call(function, arguments) == 0;
+    }
+
+    /** Returns whether a file is mapped into this process, as far as /proc tells. */
+    static boolean hasLoaded(String name) {
         try {
-            return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1);
+            return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)
+                    .contains(name);
         } catch (IOException e) {
-            return "";
+            return false;
         }
     }
 }

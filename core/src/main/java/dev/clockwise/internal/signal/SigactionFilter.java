@@ -1,24 +1,17 @@
 package dev.clockwise.internal.signal;
 
-import static java.util.Objects.requireNonNull;
-
-import dev.clockwise.internal.util.Background;
 import dev.clockwise.internal.util.CallMemory;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.file.Files;
 import java.nio.file.Path;
-import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Runs code on a thread of its own, on which a seccomp filter turns each attempt to set a signal handler into a
- * success that does nothing. The filter ends with that thread and the threads that the driver starts from it; the rest
- * of the process never has it.
+ * A seccomp filter that turns each attempt to set a signal handler into a success that does nothing. It ends with its
+ * thread and the threads that the driver starts from that; the rest of the process never has it.
  */
 final class SigactionFilter {
-    static final int NO_SIGNAL = 0;
-
     /** The system calls of a processor, and the value by which seccomp names it. */
     private record Abi(int auditArch, int rtSigaction, long seccomp) {}
 
@@ -51,31 +44,24 @@ final class SigactionFilter {
 
     private SigactionFilter() {}
 
-    static boolean isUsable() {
+    /** Filters the current thread, and returns false if that cannot be done. */
+    static boolean install() {
         // A filtered thread cannot run setuid programs, and NVIDIA's driver needs one to make a missing device file.
         boolean needsModprobe = Files.exists(Path.of("/usr/bin/nvidia-modprobe"))
                 && Files.exists(Path.of("/proc/driver/nvidia"))
                 && !Files.exists(Path.of("/dev/nvidia-uvm"));
-        return ABI != null && !needsModprobe;
+        return ABI != null && !needsModprobe && install(ABI);
     }
 
-    /** Runs {@code body} so that it can set no handler but that of {@code allowedSignal}. */
-    static <T> T run(int allowedSignal, Supplier<T> body) {
-        return Background.start("signal-guard", () -> install(allowedSignal) ? body.get() : HandlerRestorer.run(body))
-                .result();
-    }
-
-    private static boolean install(int allowedSignal) {
-        Abi abi = requireNonNull(ABI);
+    private static boolean install(Abi abi) {
         // Each row: operation, rows to skip if true, rows to skip if false, operand.
         int[][] program = {
             {LOAD, 0, 0, ARCH},
-            {IF_EQUAL, 0, 10, abi.auditArch},
+            {IF_EQUAL, 0, 9, abi.auditArch},
             {LOAD, 0, 0, NUMBER},
-            {IF_EQUAL, 0, 8, abi.rtSigaction},
+            {IF_EQUAL, 0, 7, abi.rtSigaction},
             {LOAD, 0, 0, SIGNAL},
-            {IF_GREATER, 6, 0, LAST_STANDARD_SIGNAL},
-            {IF_EQUAL, 5, 0, allowedSignal},
+            {IF_GREATER, 5, 0, LAST_STANDARD_SIGNAL},
             {LOAD, 0, 0, ACTION_LOW},
             {IF_EQUAL, 0, 2, 0},
             {LOAD, 0, 0, ACTION_HIGH},
@@ -89,9 +75,9 @@ final class SigactionFilter {
         }
         try (CallMemory memory = new CallMemory(program.length + 2)) {
             long header = memory.put(new long[] {program.length, memory.put(rows.array())});
-            return Libc.call("prctl", PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L) == 0
-                    && (Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, FLAG_SPEC_ALLOW, header) == 0
-                            || Libc.call("syscall", abi.seccomp, SET_MODE_FILTER, 0L, header) == 0);
+            return Libc.succeeds("prctl", PR_SET_NO_NEW_PRIVS, 1L, 0L, 0L, 0L)
+                    && (Libc.succeeds("syscall", abi.seccomp, SET_MODE_FILTER, FLAG_SPEC_ALLOW, header)
+                            || Libc.succeeds("syscall", abi.seccomp, SET_MODE_FILTER, 0L, header));
         }
     }
 }

@@ -1,6 +1,6 @@
 package dev.clockwise.internal.signal;
 
-import dev.clockwise.internal.util.DriverStart;
+import dev.clockwise.internal.util.Daemons;
 import java.util.function.Supplier;
 
 /**
@@ -13,31 +13,23 @@ import java.util.function.Supplier;
  */
 public final class SignalGuard {
 
+    /** Drivers do not expect two threads to start them at once. A literal is one object in all class loaders. */
+    public static final Object LOCK = "dev.clockwise: a driver is starting";
+
     // With libjsig the JVM chains to a driver's handlers by itself.
     private static final boolean NEEDED =
-            System.getProperty("os.name").equals("Linux") && !Libc.mappings().contains("/libjsig.so");
-
-    private static boolean firstRun = true;
+            System.getProperty("os.name").equals("Linux") && !Libc.hasLoaded("/libjsig.so");
 
     private SignalGuard() {}
 
     public static <T> T run(Supplier<T> driverStartUp) {
-        synchronized (DriverStart.LOCK) {
-            return guarded(driverStartUp);
+        synchronized (LOCK) {
+            return NEEDED ? Daemons.call(DivisionHandler.THREAD, () -> guarded(driverStartUp)) : driverStartUp.get();
         }
     }
 
     private static <T> T guarded(Supplier<T> driverStartUp) {
-        if (!NEEDED) {
-            return driverStartUp.get();
-        }
-        if (!SigactionFilter.isUsable()) {
-            return HandlerRestorer.run(driverStartUp);
-        }
-        if (firstRun) {
-            firstRun = false;
-            PoclDivisionHandler.install();
-        }
-        return SigactionFilter.run(SigactionFilter.NO_SIGNAL, driverStartUp);
+        DivisionHandler.installOnce();
+        return SigactionFilter.install() ? driverStartUp.get() : HandlerRestorer.run(driverStartUp);
     }
 }

@@ -1,6 +1,5 @@
 package dev.clockwise.internal.transfer;
 
-import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.memory.Mapping;
@@ -10,14 +9,14 @@ import dev.clockwise.internal.queue.ContextQueues;
 import dev.clockwise.internal.queue.Operation;
 import dev.clockwise.internal.queue.QueueTurn;
 import dev.clockwise.internal.util.Failures;
-import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 
-/** Maps a range of a buffer, after all that its queue holds. */
-public final class MapOperation implements Operation.OnHost {
+/** Maps a range of a buffer once its queue is idle, so that the buffer's other maps do not wait for that queue. */
+public final class MapOperation extends Operation.OnHost {
     private final Mapping mapping;
 
     private MapOperation(Mapping mapping) {
+        super(CommandKind.MAP, mapping.bytes(), Ordering.AFTER_ALL, mapping.memory(), mapping);
         this.mapping = mapping;
     }
 
@@ -30,54 +29,18 @@ public final class MapOperation implements Operation.OnHost {
                 block,
                 mode,
                 (buffer, mapped, after) -> unmaps.submitOwn(MemoryOperation.unmap(buffer, mapped), after));
-        return Failures.orUndo(
-                () -> {
-                    queue.runBlocking(new CommandSpec(new MapOperation(mapping)));
-                    return mapping;
-                },
-                mapping::discard);
+        Failures.runOrUndo(() -> queue.runBlocking(new CommandSpec(new MapOperation(mapping))), mapping::discard);
+        return mapping;
     }
 
     @Override
-    public Resource[] resources() {
-        return new Resource[] {mapping.memory(), mapping};
-    }
-
-    @Override
-    public boolean allowsMappedMemory() {
-        return true;
-    }
-
-    @Override
-    public String defaultName() {
-        return "map";
-    }
-
-    @Override
-    public CommandInfo describe(String name) {
-        return new CommandInfo(CommandKind.MAP, name, null, null, 0, mapping.bytes());
-    }
-
-    @Override
-    public Ordering ordering() {
-        return Ordering.AFTER_ALL;
-    }
-
-    /** It would keep the buffer's other maps, and so its large transfers, waiting for this queue's kernels. */
-    @Override
-    public boolean canQueueBehind() {
-        return false;
-    }
-
-    @Override
-    public void run(QueueTurn turn) {
+    protected void run(QueueTurn turn) {
         // An earlier attempt may have mapped the memory and then failed.
         if (mapping.bytes() == mapping.unchecked().byteSize()) {
             turn.runNothing();
             return;
         }
-        // PoCL ends the oldest mapping at an address, whichever is unmapped, and crashes if that one is still being
-        // made.
+        // PoCL unmaps the oldest mapping at an address, and crashes if that one is still being made.
         synchronized (mapping.memory().handle().mapLock) {
             turn.run(mapping::map);
         }

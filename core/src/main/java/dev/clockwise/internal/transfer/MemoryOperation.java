@@ -7,47 +7,26 @@ import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.memory.Mapping;
-import dev.clockwise.internal.queue.Marker;
 import dev.clockwise.internal.queue.Operation;
-import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 import java.lang.foreign.MemorySegment;
-import java.util.Locale;
 import org.jspecify.annotations.Nullable;
 
 /** A copy, fill, migration, unmap or pinned transfer: one driver call on memory that is known to be in range. */
-public final class MemoryOperation implements Operation.OnDevice {
+public final class MemoryOperation extends Operation.OnDevice {
     private static final int MAX_PATTERN_BYTES = 128;
 
-    private final CommandKind kind;
-    private final @Nullable Resource source;
-    private final Resource target;
-    private final Resource[] resources;
-    private final long bytes;
     private final Enqueuer.Enqueueable call;
 
-    private MemoryOperation(
-            CommandKind kind, @Nullable Resource source, Resource target, long bytes, Enqueuer.Enqueueable call) {
-        this.kind = kind;
-        this.source = source;
-        this.target = target;
-        this.resources = source == null ? new Resource[] {target} : new Resource[] {source, target};
-        this.bytes = bytes;
-        this.call = call;
-    }
-
-    private Operation unlessEmpty() {
-        return bytes == 0 ? Marker.insteadOf(this) : this;
+    /** The resources are the source, if there is one, and the target. */
+    private MemoryOperation(CommandKind kind, long bytes, Enqueuer.Enqueueable call, Resource... resources) {
+        super(kind, bytes, Ordering.FREE, resources);
+        this.call = bytes == 0 ? Enqueuer::marker : call;
     }
 
     public static Operation copy(Allocation source, Block from, Allocation target, Block to) {
-        return new MemoryOperation(
-                        CommandKind.COPY,
-                        source,
-                        target,
-                        from.bytes(),
-                        enqueuer -> enqueuer.copy(source.handle(), from, target.handle(), to))
-                .unlessEmpty();
+        Enqueuer.Enqueueable call = enqueuer -> enqueuer.copy(source.handle(), from, target.handle(), to);
+        return new MemoryOperation(CommandKind.COPY, from.bytes(), call, source, target);
     }
 
     /** Fills a buffer's block with an element, or an image's with a colour. */
@@ -57,52 +36,31 @@ public final class MemoryOperation implements Operation.OnDevice {
                         && value.length <= MAX_PATTERN_BYTES
                         && Integer.bitCount(value.length) == 1);
         return driverCan
-                ? fill(CommandKind.FILL, target, block, value).unlessEmpty()
+                ? fill(CommandKind.FILL, target, block, value)
                 : new HostTransfer(
                         transfers, CommandKind.FILL, false, target, block, new RepeatedData(value, block.bytes()));
     }
 
     static MemoryOperation fill(CommandKind kind, Allocation target, Block block, byte[] pattern) {
         return new MemoryOperation(
-                kind, null, target, block.bytes(), enqueuer -> enqueuer.fill(target.handle(), block, pattern));
+                kind, block.bytes(), enqueuer -> enqueuer.fill(target.handle(), block, pattern), target);
     }
 
     public static Operation migrate(Allocation memory, long bytes) {
-        return new MemoryOperation(
-                        CommandKind.MIGRATE, null, memory, bytes, enqueuer -> enqueuer.migrate(memory.handle()))
-                .unlessEmpty();
+        return new MemoryOperation(CommandKind.MIGRATE, bytes, enqueuer -> enqueuer.migrate(memory.handle()), memory);
     }
 
     static MemoryOperation unmap(Allocation memory, Handle.Mapped mapped) {
-        return new MemoryOperation(CommandKind.UNMAP, null, memory, mapped.bytes(), enqueuer -> enqueuer.unmap(mapped));
+        return new MemoryOperation(CommandKind.UNMAP, mapped.bytes(), enqueuer -> enqueuer.unmap(mapped), memory);
     }
 
     /** Moves data to or from pinned memory, which the driver does by itself. */
-    public static Operation pinnedTransfer(
-            boolean toDevice, Allocation memory, Block block, Mapping host, long hostOffset) {
-        MemorySegment pointer = host.unchecked().asSlice(hostOffset);
-        return new MemoryOperation(
-                        toDevice ? CommandKind.WRITE : CommandKind.READ,
-                        toDevice ? host : memory,
-                        toDevice ? memory : host,
-                        block.bytes(),
-                        enqueuer -> enqueuer.transfer(toDevice, false, memory.handle(), block, pointer))
-                .unlessEmpty();
-    }
-
-    @Override
-    public Resource[] resources() {
-        return resources;
-    }
-
-    @Override
-    public String defaultName() {
-        return kind.name().toLowerCase(Locale.ROOT);
-    }
-
-    @Override
-    public CommandInfo describe(String name) {
-        return new CommandInfo(kind, name, null, null, 0, bytes);
+    public static Operation pinnedTransfer(boolean toDevice, Allocation memory, Block block, Mapping host, long start) {
+        MemorySegment pointer = host.unchecked().asSlice(start);
+        Enqueuer.Enqueueable call = enqueuer -> enqueuer.transfer(toDevice, false, memory.handle(), block, pointer);
+        return toDevice
+                ? new MemoryOperation(CommandKind.WRITE, block.bytes(), call, host, memory)
+                : new MemoryOperation(CommandKind.READ, block.bytes(), call, memory, host);
     }
 
     @Override
@@ -111,12 +69,17 @@ public final class MemoryOperation implements Operation.OnDevice {
     }
 
     @Override
-    public @Nullable Mapping borrowed() {
-        return source instanceof Mapping from ? from : target instanceof Mapping to ? to : null;
+    protected @Nullable Mapping borrowed() {
+        return switch (kind) {
+            case WRITE -> (Mapping) resources[0];
+            case READ -> (Mapping) resources[1];
+            default -> null;
+        };
     }
 
     @Override
     public String toString() {
-        return defaultName() + (source == null ? " of " : " from " + source + " to ") + target;
+        return defaultName()
+                + (resources.length == 1 ? " of " + resources[0] : " from " + resources[0] + " to " + resources[1]);
     }
 }

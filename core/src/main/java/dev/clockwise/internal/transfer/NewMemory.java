@@ -3,7 +3,6 @@ package dev.clockwise.internal.transfer;
 import dev.clockwise.internal.context.NativeContext;
 import dev.clockwise.internal.data.HostContents;
 import dev.clockwise.internal.data.HostData;
-import dev.clockwise.internal.data.RepeatedData;
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.MemoryCalls;
@@ -13,6 +12,7 @@ import dev.clockwise.internal.memory.Mapping;
 import dev.clockwise.internal.queue.CommandQueue;
 import dev.clockwise.internal.queue.CommandSpec;
 import dev.clockwise.internal.queue.ContextQueues;
+import dev.clockwise.internal.queue.Operation;
 import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.CommandKind;
@@ -22,24 +22,10 @@ import java.util.List;
 import java.util.function.Supplier;
 
 /** Gives new memory its first contents, so that it is ready for any queue, without waiting for the user's work. */
-public final class NewMemory {
+public record NewMemory(NativeContext context, Allocator allocator, ContextQueues queues, Transfers transfers) {
     private static final int SMALL_BYTES = 64 << 10;
     private static final int MAX_PATTERN_BYTES = 16;
     private static final MemorySegment ZEROS = MemorySegment.ofArray(new byte[SMALL_BYTES]);
-
-    private final NativeContext context;
-    private final Allocator allocator;
-    private final ContextQueues queues;
-    private final Transfers transfers;
-    private final DeviceSpec device;
-
-    public NewMemory(NativeContext context, Allocator allocator, ContextQueues queues, Transfers transfers) {
-        this.context = context;
-        this.allocator = allocator;
-        this.queues = queues;
-        this.transfers = transfers;
-        this.device = context.devices().getFirst();
-    }
 
     public Allocation zeroed(long access, long bytes, Supplier<String> description) {
         return allocator.allocate(bytes, description, null, () -> {
@@ -56,19 +42,14 @@ public final class NewMemory {
         data.requireAccessible();
         return allocator.allocate(bytes, description, new HostContents(data, elementBytes, context.salt()), () -> {
             // On a CPU, a write could wait for the user's kernels, which take all the driver's threads.
-            if (bytes < (device.quirks().crossesBus() ? TransferPath.LARGE_BYTES : Integer.MAX_VALUE - Long.BYTES)) {
+            if (bytes < (device().quirks().crossesBus() ? TransferPath.LARGE_BYTES : Integer.MAX_VALUE - Long.BYTES)) {
                 return madeFrom(access, elementBytes, data, description);
             }
             Allocation memory = allocator.buffer(access, bytes, null, description);
             Block whole = Block.linear(elementBytes, 0, bytes / elementBytes);
-            return Failures.orUndo(
-                    () -> {
-                        uploads()
-                                .runBlocking(new CommandSpec(
-                                        new HostTransfer(transfers, CommandKind.WRITE, true, memory, whole, data)));
-                        return memory;
-                    },
-                    memory::discard);
+            CommandSpec upload =
+                    new CommandSpec(new HostTransfer(transfers, CommandKind.WRITE, true, memory, whole, data));
+            return prepared(memory, () -> uploads().runBlocking(upload));
         });
     }
 
@@ -101,30 +82,33 @@ public final class NewMemory {
     public Mapping pinned(long bytes, Supplier<String> description) {
         return allocator.allocate(bytes, description, null, () -> {
             Allocation memory = allocator.pinned(bytes, description);
-            return Failures.orUndo(
-                    () -> {
-                        Mapping mapping = MapOperation.map(
-                                queues, uploads(), memory, Block.linear(1, 0, bytes), Mapping.Mode.PINNED);
-                        transfers.copy(new Copy(new RepeatedData(new byte[1], bytes), 1, true), mapping.unchecked());
-                        return mapping;
-                    },
-                    memory::discard);
+            Block whole = Block.linear(1, 0, bytes);
+            Mapping mapping = Failures.orUndo(
+                    () -> MapOperation.map(queues, uploads(), memory, whole, Mapping.Mode.PINNED), memory::discard);
+            mapping.unchecked().fill((byte) 0);
+            return mapping;
         });
     }
 
     private Allocation cleared(Allocation memory, Block block, int patternBytes) {
-        return Failures.orUndo(
-                () -> {
-                    CommandQueue clearing = queues.own("clearing", device, true);
-                    clearing.keepUp();
-                    memory.addFence(clearing.submitOwn(
-                            MemoryOperation.fill(CommandKind.ZERO, memory, block, new byte[patternBytes]), List.of()));
-                    return memory;
-                },
-                memory::discard);
+        Operation.OnDevice fill = MemoryOperation.fill(CommandKind.ZERO, memory, block, new byte[patternBytes]);
+        return prepared(memory, () -> {
+            CommandQueue clearing = queues.own("clearing", device(), true);
+            clearing.keepUp();
+            memory.addFence(clearing.submitOwn(fill, List.of()));
+        });
+    }
+
+    private static Allocation prepared(Allocation memory, Runnable preparation) {
+        Failures.runOrUndo(preparation, memory::discard);
+        return memory;
     }
 
     private CommandQueue uploads() {
-        return queues.own("uploads", device, true);
+        return queues.own("uploads", device(), true);
+    }
+
+    private DeviceSpec device() {
+        return context.devices().getFirst();
     }
 }

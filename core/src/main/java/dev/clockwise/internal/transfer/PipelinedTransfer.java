@@ -40,7 +40,7 @@ final class PipelinedTransfer {
                 SMALLEST_CHUNK_BYTES,
                 Math.min(slotOffset(ring, 1), transfer.block().bytes() / CHUNKS_WANTED));
         this.chunks = Chunk.split(transfer.block(), chunkBytes);
-        this.copier = new RingCopier(transfer.copy(), chunks, ring, transfer.toDevice());
+        this.copier = new RingCopier(transfer.copy(), chunks, ring);
     }
 
     /** Returns whether a short ring serves a transfer as well as a long one. */
@@ -94,8 +94,7 @@ final class PipelinedTransfer {
             awaitOldest();
         }
         if (copiedChunk >= 0) {
-            // While other threads end that copy, the rest can be given one more slot, provided the bus still has work
-            // then.
+            // While some threads end that copy, the rest can have one more slot, if the bus then still has work.
             while (inFlight.size() > 1 && !copier.help(copiedChunk)) {
                 awaitOldest();
             }

@@ -17,6 +17,15 @@ final class RingCopier implements Runnable {
 
     private static final long NAP_NANOS = 50_000;
 
+    /** Small pieces get a chunk done soonest. */
+    private static final int SMALL_PIECE_BYTES = 128 << 10;
+
+    /** With AVX-512 a copy of this size streams past the cache, which doubles a thread's speed. */
+    private static final int STREAMED_PIECE_BYTES = 2600 << 10;
+
+    /** With less, threads that took streamed pieces would idle for too much of a copy's end. */
+    private static final long STREAMED_BYTES = 3L * STREAMED_PIECE_BYTES * (CopyThreads.PER_TRANSFER + 1);
+
     private final Copy copy;
     private final List<Chunk> chunks;
     private final MemorySegment ring;
@@ -30,15 +39,15 @@ final class RingCopier implements Runnable {
     private volatile boolean stopped;
     private volatile @Nullable Throwable failure;
 
-    RingCopier(Copy copy, List<Chunk> chunks, MemorySegment ring, boolean feedsDevice) {
+    RingCopier(Copy copy, List<Chunk> chunks, MemorySegment ring) {
         this.copy = new Copy(copy.host().lentToOtherThreads(), copy.elementBytes(), copy.fromHost());
         this.chunks = chunks;
         this.ring = ring;
         int element = copy.elementBytes();
         // No chunk is larger than the first.
         long chunkBytes = chunks.getFirst().block().bytes();
-        long allBytes = copy.host().bytes();
-        int wanted = feedsDevice ? Pieces.forDevice(chunkBytes, allBytes) : Pieces.forHost(chunkBytes, allBytes);
+        boolean streams = copy.host().bytes() >= STREAMED_BYTES && chunkBytes >= STREAMED_PIECE_BYTES;
+        int wanted = streams ? (int) Math.ceilDiv(chunkBytes, chunkBytes / STREAMED_PIECE_BYTES) : SMALL_PIECE_BYTES;
         this.pieceBytes = Math.ceilDiv(wanted, element) * element;
         this.piecesPerChunk = (int) Math.ceilDiv(chunkBytes, pieceBytes);
         this.copied = new AtomicIntegerArray(chunks.size());
@@ -46,8 +55,7 @@ final class RingCopier implements Runnable {
 
     /** Copies all the host data to or from memory of its size. */
     static void copyWhole(Copy copy, MemorySegment memory, CopyThreads threads) {
-        RingCopier copier =
-                new RingCopier(copy, List.of(new Chunk(0, Block.linear(1, 0, memory.byteSize()))), memory, false);
+        RingCopier copier = new RingCopier(copy, List.of(new Chunk(0, Block.linear(1, 0, memory.byteSize()))), memory);
         try {
             copier.open(1);
             copier.share(threads);

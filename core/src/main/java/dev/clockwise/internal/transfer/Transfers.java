@@ -7,6 +7,7 @@ import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.driver.ContextCalls;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
+import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.queue.QueueTurn;
 import dev.clockwise.internal.util.Downcall;
@@ -112,14 +113,11 @@ public final class Transfers {
         try {
             Handle.Memory memory = driver.memory().createPinned(context.handle(), ResourceKind.STAGING, bytes);
             AtomicReference<Handle.Mapped> mapped = new AtomicReference<>();
-            return Failures.orUndo(
-                    () -> {
-                        new QueueTurn(driver, queue, device, true, false, false)
-                                .run(enqueuer ->
-                                        mapped.set(enqueuer.map(memory, Block.linear(1, 0, bytes), true, true)));
-                        return requireNonNull(mapped.get()).unchecked();
-                    },
-                    () -> driver.release(memory));
+            Enqueuer.Enqueueable map =
+                    enqueuer -> mapped.set(enqueuer.map(memory, Block.linear(1, 0, bytes), true, true));
+            QueueTurn turn = new QueueTurn(driver, queue, device, true, false, false);
+            Failures.runOrUndo(() -> turn.run(map), () -> driver.release(memory));
+            return requireNonNull(mapped.get()).unchecked();
         } finally {
             driver.release(queue);
         }

@@ -1,5 +1,9 @@
 package dev.clockwise.internal.util;
 
+import java.util.concurrent.Future;
+import java.util.concurrent.FutureTask;
+import java.util.function.Supplier;
+
 /** Makes the library's threads, none of which keeps a JVM alive. */
 public final class Daemons {
     private Daemons() {}
@@ -8,6 +12,18 @@ public final class Daemons {
         Thread thread = new Thread(body, "clockwise-" + job);
         thread.setDaemon(true);
         return thread;
+    }
+
+    /** Returns what a new thread works out, or throws what it did. A virtual caller parks meanwhile. */
+    public static <T> T call(String job, Supplier<T> body) {
+        FutureTask<T> task = new FutureTask<>(body::get);
+        Thread thread = thread(job, task);
+        thread.start();
+        join(thread);
+        if (task.state() == Future.State.FAILED) {
+            throw Failures.unchecked(task.exceptionNow());
+        }
+        return task.resultNow();
     }
 
     /** Waits for a thread to end; an interrupt is kept for the caller. */

@@ -37,6 +37,16 @@ public final class Failures {
         return thrown instanceof RuntimeException exception ? exception : new IllegalStateException(thrown);
     }
 
+    /** Runs a step; if it fails, undoes the steps before it. */
+    public static void runOrUndo(Runnable step, Runnable undo) {
+        orUndo(
+                () -> {
+                    step.run();
+                    return step;
+                },
+                undo);
+    }
+
     /** Returns what {@code step} makes; if it fails, undoes the steps before it. */
     public static <T> T orUndo(Supplier<T> step, Runnable undo) {
         try {

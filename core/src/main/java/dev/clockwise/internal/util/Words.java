@@ -23,21 +23,19 @@ public final class Words {
         return bytes;
     }
 
-    /** Copies numbers, and reverses the bytes of each. The two segments may be the same. */
-    public static void copySwapped(MemorySegment from, MemorySegment to, int size) {
-        ValueLayout number = switch (size) {
+    private static ValueLayout layoutOf(int size) {
+        return switch (size) {
             case Byte.BYTES -> JAVA_BYTE;
             case Short.BYTES -> JAVA_SHORT_UNALIGNED;
             case Integer.BYTES -> JAVA_INT_UNALIGNED;
             default -> JAVA_LONG_UNALIGNED;
         };
-        MemorySegment.copy(
-                from,
-                number.withOrder(ByteOrder.BIG_ENDIAN),
-                0,
-                to,
-                number.withOrder(ByteOrder.LITTLE_ENDIAN),
-                0,
-                from.byteSize() / size);
+    }
+
+    /** Copies numbers, and reverses the bytes of each. The two segments may be the same. */
+    public static void copySwapped(MemorySegment from, MemorySegment to, int size) {
+        ValueLayout number = layoutOf(size);
+        ValueLayout swapped = number.withOrder(ByteOrder.BIG_ENDIAN);
+        MemorySegment.copy(from, swapped, 0, to, number.withOrder(ByteOrder.LITTLE_ENDIAN), 0, from.byteSize() / size);
     }
 }

@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.internal.util.CallMemory;
+import dev.clockwise.internal.util.Daemons;
 import java.util.Arrays;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -22,7 +23,7 @@ class HandlerRestorerTest {
 
     private static int takeHandler() {
         try (CallMemory memory = new CallMemory(32)) {
-            return Libc.call("sigaction", SIGXFSZ, memory.put(Arrays.copyOf(new long[] {IGNORE}, 32)), 0);
+            return (int) Libc.call("sigaction", SIGXFSZ, memory.put(Arrays.copyOf(new long[] {IGNORE}, 32)), 0);
         }
     }
 
@@ -41,9 +42,11 @@ class HandlerRestorerTest {
 
     @Test
     void theFilterKeepsItFromBeingTakenAtAll() {
-        assumeTrue(SigactionFilter.isUsable(), "this process cannot use the filter");
         long before = handler();
-        assertThat(SigactionFilter.run(SigactionFilter.NO_SIGNAL, () -> takeHandler() + handler()))
-                .isEqualTo(before);
+        long during = Daemons.call("test", () -> {
+            assumeTrue(SigactionFilter.install(), "this process cannot use the filter");
+            return takeHandler() + handler();
+        });
+        assertThat(during).isEqualTo(before);
     }
 }

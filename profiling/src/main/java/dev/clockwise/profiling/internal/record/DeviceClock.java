@@ -1,8 +1,10 @@
 package dev.clockwise.profiling.internal.record;
 
+import dev.clockwise.profiling.model.Stats;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.Timing;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -110,8 +112,8 @@ final class DeviceClock {
                 && timing.started() <= timing.ended();
     }
 
-    long typicalError() {
-        return errors.stats().percentile(50).toNanos();
+    Supplier<Stats> errors() {
+        return errors.freeze();
     }
 
     double driftPartsPerMillion() {

@@ -37,6 +37,20 @@ final class Execution {
         this.offset = offset;
     }
 
+    Execution(Execution other) {
+        this.row = other.row;
+        this.thread = other.thread;
+        this.first = other.first;
+        this.hostDriven = other.hostDriven;
+        this.issueStart = other.issueStart;
+        this.issueEnd = other.issueEnd;
+        this.observed = other.observed;
+        this.submitted = other.submitted;
+        this.started = other.started;
+        this.ended = other.ended;
+        this.offset = other.offset;
+    }
+
     /** Tightens each command's offset by those that came after it, which it could not know of when it arrived. */
     static void refine(List<Execution> inOrderOfArrival) {
         Map<Places.Site, DeviceClock.Offset> later = new HashMap<>();

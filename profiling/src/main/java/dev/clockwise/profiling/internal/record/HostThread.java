@@ -11,6 +11,7 @@ import java.util.EnumMap;
 import java.util.EnumSet;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Collects what one thread, or all threads after the limit, spent inside Clockwise. */
@@ -132,14 +133,21 @@ final class HostThread {
         return null;
     }
 
-    ThreadAccount account(Totals totals, long wallNanos, long now) {
+    /** Returns its account up to now, which still lacks the share of its waits. */
+    Function<Totals, ThreadAccount> freeze(long wallNanos, long now) {
         Map<Spent, Long> nanos = new EnumMap<>(Spent.class);
-        direct.forEach((on, sum) -> nanos.put(on, sum[0] + totals.get(on, this)));
+        direct.forEach((on, sum) -> nanos.put(on, sum[0]));
         Wait waiting = ongoing(now);
         long span = waiting == null ? lastEnd - firstStart : now - (lastEnd == 0 ? waiting.start : firstStart);
         nanos.put(
                 Spent.USER_CODE,
                 Math.max(0, (ownsProfile ? wallNanos : span) - inside - (waiting == null ? 0 : now - waiting.start)));
-        return new ThreadAccount(name, nanos, launches, eagerWaits, transfersBehindLaunches);
+        long launchesNow = launches;
+        long eagerWaitsNow = eagerWaits;
+        long transfersNow = transfersBehindLaunches;
+        return totals -> {
+            nanos.replaceAll((on, sum) -> sum + totals.get(on, this));
+            return new ThreadAccount(name, nanos, launchesNow, eagerWaitsNow, transfersNow);
+        };
     }
 }

@@ -54,4 +54,8 @@ final class Occupancy {
         groups.forEach(
                 group -> pasts.computeIfAbsent(group.name, name -> new Past()).add(group.running(), from, to));
     }
+
+    void copyFrom(Occupancy other) {
+        other.pasts.forEach((name, past) -> pasts.put(name, past.copy()));
+    }
 }

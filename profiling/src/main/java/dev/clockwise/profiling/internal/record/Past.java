@@ -49,4 +49,10 @@ final class Past {
         }
         return Math.max(0, free);
     }
+
+    Past copy() {
+        Past copy = new Past();
+        copy.parts.addAll(parts);
+        return copy;
+    }
 }

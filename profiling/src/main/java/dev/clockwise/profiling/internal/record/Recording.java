@@ -1,8 +1,5 @@
 package dev.clockwise.profiling.internal.record;
 
-import dev.clockwise.profiling.model.CommandStats;
-import dev.clockwise.profiling.model.DeviceUse;
-import dev.clockwise.profiling.model.Overlap;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.Activity;
@@ -12,7 +9,6 @@ import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
 import dev.clockwise.trace.Contents;
-import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.ResourceKind;
@@ -25,6 +21,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Supplier;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -194,70 +191,35 @@ public final class Recording implements Listener {
     }
 
     /** Returns all that is known at a moment of {@link System#nanoTime()}. */
-    public synchronized Profile snapshot(long now) {
+    public Profile snapshot(long now) {
+        return freeze(now).get();
+    }
+
+    /** Copies what a snapshot needs. Every enqueue takes this lock, so the work is left to the result's one caller. */
+    public synchronized Supplier<Profile> freeze(long now) {
         long wall = now - origin;
-        Window.Result result = window.preview(
-                now,
-                threads.values().stream()
-                        .flatMap(thread -> Stream.ofNullable(thread.ongoing(now)))
-                        .toList());
-        List<CommandStats> commands = rows.stats(result.totals());
-        List<Overlap> overlaps = new ArrayList<>();
-        result.overlaps()
-                .forEach(
-                        (pair, nanos) -> overlaps.add(new Overlap(pair.between(), pair.first(), pair.second(), nanos)));
-        return new Profile(
+        List<HostThread.Wait> ongoing = threads.values().stream()
+                .flatMap(thread -> Stream.ofNullable(thread.ongoing(now)))
+                .toList();
+        return new Snapshot(
                 wall,
                 sampled,
                 pending,
-                unnamedRegions
-                        + commands.stream()
-                                .filter(row -> row.name().equals(Profile.OTHER))
-                                .mapToLong(CommandStats::count)
-                                .sum(),
-                commands,
+                unnamedRegions,
+                omittedHostCalls + window.commandCount(),
+                window.freeze(now, ongoing),
+                rows.freeze(),
                 HostTimes.stats(calls),
                 HostTimes.stats(regions),
-                sampled
-                        ? List.of()
-                        : threads.values().stream()
-                                .map(thread -> thread.account(result.totals(), wall, now))
-                                .toList(),
-                places.devices().stream()
-                        .map(device -> use(device, result.totals(), commands, wall))
+                threads.values().stream()
+                        .map(thread -> thread.freeze(wall, now))
                         .toList(),
-                sampled ? List.of() : overlaps,
+                places.devices().stream().map(Snapshot.Device::new).toList(),
                 repetitions.rebuilds(),
                 repetitions.roundTrips(),
                 resources.entrySet().stream()
                         .map(entry -> entry.getValue().use(entry.getKey()))
                         .toList(),
-                new Timeline(
-                        result.timeline(),
-                        hostCalls,
-                        omittedHostCalls
-                                + window.commandCount()
-                                - result.timeline().size()));
-    }
-
-    private DeviceUse use(Places.Site device, Totals totals, List<CommandStats> commands, long wall) {
-        long busy = Math.min(
-                wall,
-                sampled
-                        ? commands.stream()
-                                .filter(row -> row.device().equals(device.name))
-                                .mapToLong(CommandStats::totalNanos)
-                                .sum()
-                        : totals.get(Totals.Of.BUSY, device));
-        DeviceInfo info = device.info;
-        return new DeviceUse(
-                device.name,
-                info.type(),
-                info.platform() + " " + info.driverVersion(),
-                info.computeUnits(),
-                busy,
-                wall - busy,
-                device.clock.typicalError(),
-                device.clock.driftPartsPerMillion());
+                new ArrayList<>(hostCalls));
     }
 }

@@ -14,6 +14,8 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
 /** Collects the commands of one name and kind on one queue. */
@@ -116,38 +118,50 @@ final class Row {
                 : variants.size() >= MAX_SHAPES ? rest : variants.computeIfAbsent(key, k -> new Variant());
     }
 
-    CommandStats stats(Totals totals) {
-        List<CommandStats.Shape> shapes = new ArrayList<>();
-        Stats steady = rest.steady.stats();
-        long total = rest.total();
-        for (Map.Entry<Object, Variant> entry : variants.entrySet()) {
-            Stats own = entry.getValue().steady.stats();
-            steady = steady.plus(own);
-            total += entry.getValue().total();
-            if (entry.getKey() instanceof LaunchShape shape && !name.equals(Profile.OTHER)) {
-                long items = shape.global().volume();
-                long groups = shape.group() == null ? 0 : items / shape.group().volume();
-                shapes.add(new CommandStats.Shape(
-                        shape.toString(), items, groups, entry.getValue().total(), own));
-            }
-        }
-        return new CommandStats(
+    /** A variant at one moment. */
+    private record Frozen(@Nullable Object key, long total, Supplier<Stats> steady) {}
+
+    /** Returns its statistics up to now, to be worked out while more is added. */
+    Function<Totals, CommandStats> freeze() {
+        List<Frozen> frozen = new ArrayList<>(List.of(new Frozen(null, rest.total(), rest.steady.freeze())));
+        variants.forEach((key, variant) -> frozen.add(new Frozen(key, variant.total(), variant.steady.freeze())));
+        long countNow = count;
+        long failedNow = failed;
+        long badNow = bad;
+        long bytesNow = bytes;
+        Supplier<Stats> firstNow = first.freeze();
+        Supplier<Stats> queueDelayNow = queueDelay.freeze();
+        Supplier<Stats> startDelayNow = startDelay.freeze();
+        return totals -> new CommandStats(
                 name,
                 kind,
                 queue.device.name,
                 queue.name,
-                count,
-                failed,
-                bad,
-                bytes,
-                first.stats(),
-                steady,
-                queueDelay.stats(),
-                startDelay.stats(),
-                total,
+                countNow,
+                failedNow,
+                badNow,
+                bytesNow,
+                firstNow.get(),
+                frozen.stream().map(variant -> variant.steady.get()).reduce(Stats.EMPTY, Stats::plus),
+                queueDelayNow.get(),
+                startDelayNow.get(),
+                frozen.stream().mapToLong(Frozen::total).sum(),
                 totals.get(Totals.Of.PREPARATION, this),
                 totals.get(Totals.Of.BLOCKED_OTHERWISE, this) + totals.get(Totals.Of.BLOCKED_IN_TRANSFER, this),
                 totals.get(Totals.Of.BLOCKED_IN_TRANSFER, this),
-                shapes);
+                shapes(frozen));
+    }
+
+    private List<CommandStats.Shape> shapes(List<Frozen> frozen) {
+        List<CommandStats.Shape> shapes = new ArrayList<>();
+        for (Frozen variant : frozen) {
+            if (variant.key instanceof LaunchShape shape && !name.equals(Profile.OTHER)) {
+                long items = shape.global().volume();
+                long groups = shape.group() == null ? 0 : items / shape.group().volume();
+                shapes.add(
+                        new CommandStats.Shape(shape.toString(), items, groups, variant.total, variant.steady.get()));
+            }
+        }
+        return shapes;
     }
 }

@@ -9,6 +9,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the row of a command, within the limit on names. */
@@ -50,9 +51,11 @@ final class Rows {
                 && command.name().equals(other.name());
     }
 
-    List<CommandStats> stats(Totals totals) {
-        return rows.values().stream()
-                .map(row -> row.stats(totals))
+    Function<Totals, List<CommandStats>> freeze() {
+        List<Function<Totals, CommandStats>> frozen =
+                rows.values().stream().map(Row::freeze).toList();
+        return totals -> frozen.stream()
+                .map(row -> row.apply(totals))
                 .sorted(Comparator.comparingLong(CommandStats::totalNanos).reversed())
                 .toList();
     }

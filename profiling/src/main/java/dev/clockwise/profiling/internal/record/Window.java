@@ -7,7 +7,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.stream.Stream;
+import java.util.function.Supplier;
 
 /**
  * The latest commands and waits, kept until there are enough to lay side by side. Working in batches keeps memory bounded, while a wait
@@ -72,17 +72,24 @@ final class Window {
         sweptTo = cut;
     }
 
-    /** Returns the result with all that is in the window, which stays as it is, and with the waits that are still going on. */
-    Result preview(long now, List<HostThread.Wait> ongoing) {
+    /** Returns the result with all that is in the window and the waits still going on, to be worked out on a copy. */
+    Supplier<Result> freeze(long now, List<HostThread.Wait> ongoing) {
+        Window copy = new Window(origin, timelineLimit);
+        copy.commands.addAll(commands);
+        copy.queues.copyFrom(queues);
+        copy.devices.copyFrom(devices);
+        copy.sweptTo = sweptTo;
+        copy.carried = carried;
+        List<HostThread.Wait> blocked = new ArrayList<>(waits);
+        blocked.addAll(ongoing);
         Result result = new Result(
                 settled.totals.copy(), new LinkedHashMap<>(settled.overlaps), new ArrayList<>(settled.timeline));
-        work(
-                result,
-                Stream.concat(waits.stream(), ongoing.stream()).toList(),
-                commands.size(),
-                Math.max(sweptTo, now),
-                false);
-        return result;
+        return () -> {
+            // Refining changes a command, which the window may be doing to its own meanwhile.
+            copy.commands.replaceAll(Execution::new);
+            copy.work(result, blocked, copy.commands.size(), Math.max(copy.sweptTo, now), false);
+            return result;
+        };
     }
 
     private void work(Result result, List<HostThread.Wait> blocked, int leaving, long cut, boolean remembers) {

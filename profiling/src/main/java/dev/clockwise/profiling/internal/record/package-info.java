@@ -1,4 +1,4 @@
-/** Turns a context's records into a profile, in bounded memory. Everything here is guarded by the lock of its {@link dev.clockwise.profiling.internal.record.Recording}. */
+/** Turns a context's records into a profile, in bounded memory. All but a snapshot is guarded by the lock of its {@link dev.clockwise.profiling.internal.record.Recording}. */
 @NullMarked
 package dev.clockwise.profiling.internal.record;
 

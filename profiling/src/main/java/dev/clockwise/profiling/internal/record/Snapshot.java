@@ -1,0 +1,104 @@
+package dev.clockwise.profiling.internal.record;
+
+import dev.clockwise.profiling.model.CommandStats;
+import dev.clockwise.profiling.model.DeviceUse;
+import dev.clockwise.profiling.model.HostStats;
+import dev.clockwise.profiling.model.Overlap;
+import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Repetition;
+import dev.clockwise.profiling.model.ResourceUse;
+import dev.clockwise.profiling.model.Stats;
+import dev.clockwise.profiling.model.ThreadAccount;
+import dev.clockwise.profiling.model.Timeline;
+import dev.clockwise.trace.DeviceInfo;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.function.Function;
+import java.util.function.Supplier;
+
+/**
+ * A recording at one moment, which becomes a profile without the recording's lock.
+ *
+ * @param entries the commands and omitted host calls, of which the timeline has only some
+ */
+record Snapshot(
+        long wall,
+        boolean sampled,
+        long pending,
+        long unnamedRegions,
+        long entries,
+        Supplier<Window.Result> window,
+        Function<Totals, List<CommandStats>> rows,
+        List<HostStats> calls,
+        List<HostStats> regions,
+        List<Function<Totals, ThreadAccount>> threads,
+        List<Device> devices,
+        List<Repetition> rebuilds,
+        List<Repetition> roundTrips,
+        List<ResourceUse> resources,
+        List<Timeline.HostCall> hostCalls)
+        implements Supplier<Profile> {
+
+    record Device(Places.Site site, Supplier<Stats> clockErrors, double driftPartsPerMillion) {
+        Device(Places.Site site) {
+            this(site, site.clock.errors(), site.clock.driftPartsPerMillion());
+        }
+    }
+
+    @Override
+    public Profile get() {
+        Window.Result result = window.get();
+        Totals totals = result.totals();
+        List<CommandStats> commands = rows.apply(totals);
+        List<Overlap> overlaps = new ArrayList<>();
+        result.overlaps()
+                .forEach(
+                        (pair, nanos) -> overlaps.add(new Overlap(pair.between(), pair.first(), pair.second(), nanos)));
+        long unnamedCommands = commands.stream()
+                .filter(row -> row.name().equals(Profile.OTHER))
+                .mapToLong(CommandStats::count)
+                .sum();
+        return new Profile(
+                wall,
+                sampled,
+                pending,
+                unnamedRegions + unnamedCommands,
+                commands,
+                calls,
+                regions,
+                sampled
+                        ? List.of()
+                        : threads.stream().map(thread -> thread.apply(totals)).toList(),
+                devices.stream().map(device -> use(device, totals, commands)).toList(),
+                sampled ? List.of() : overlaps,
+                rebuilds,
+                roundTrips,
+                resources,
+                new Timeline(
+                        result.timeline(),
+                        hostCalls,
+                        entries - result.timeline().size()));
+    }
+
+    private DeviceUse use(Device device, Totals totals, List<CommandStats> commands) {
+        Places.Site site = device.site;
+        long busy = Math.min(
+                wall,
+                sampled
+                        ? commands.stream()
+                                .filter(row -> row.device().equals(site.name))
+                                .mapToLong(CommandStats::totalNanos)
+                                .sum()
+                        : totals.get(Totals.Of.BUSY, site));
+        DeviceInfo info = site.info;
+        return new DeviceUse(
+                site.name,
+                info.type(),
+                info.platform() + " " + info.driverVersion(),
+                info.computeUnits(),
+                busy,
+                wall - busy,
+                device.clockErrors.get().percentile(50).toNanos(),
+                device.driftPartsPerMillion);
+    }
+}
