@@ -12,6 +12,7 @@ import dev.clockwise.internal.driver.Gate;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.memory.Allocator;
+import dev.clockwise.internal.memory.Mapping;
 import dev.clockwise.internal.program.Draft;
 import dev.clockwise.internal.program.ProgramBuilder;
 import dev.clockwise.internal.program.ProgramCache;
@@ -249,8 +250,8 @@ public final class Context implements AutoCloseable {
 
     /** Makes zeroed host memory that the device can transfer at full speed while kernels run. */
     public <A> HostBuffer<A> pinned(Type<A> type, long length) {
-        return new HostBuffer<>(
-                transfers, newMemory.pinned(type.bytes(length), () -> "pinned " + type + "[" + length + "]"), type);
+        Mapping mapping = newMemory.pinned(type.bytes(length), () -> "pinned " + type + "[" + length + "]");
+        return new HostBuffer<>(transfers, mapping, type, mapping.segment());
     }
 
     /** Makes an image of zeros. */

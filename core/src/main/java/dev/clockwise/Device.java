@@ -98,7 +98,7 @@ public final class Device {
 
     /** Returns whether both are of one platform, as the devices of a context must be. */
     public boolean sharesPlatformWith(Device other) {
-        return spec.isSamePlatform(other.spec);
+        return spec.platform().equals(other.spec.platform());
     }
 
     /** Returns the most parts that it can be {@linkplain #split split} into, which is 1 for most GPUs. */

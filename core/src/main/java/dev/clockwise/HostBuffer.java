@@ -31,11 +31,7 @@ public final class HostBuffer<A> implements AutoCloseable {
     private final Class<?> holds;
     private final MemorySegment segment;
 
-    HostBuffer(Transfers transfers, Mapping mapping, Type<A> type) {
-        this(transfers, mapping, type, mapping.segment());
-    }
-
-    private HostBuffer(Transfers transfers, Mapping mapping, Type<A> type, MemorySegment segment) {
+    HostBuffer(Transfers transfers, Mapping mapping, Type<A> type, MemorySegment segment) {
         this.transfers = transfers;
         this.mapping = mapping;
         this.type = type;

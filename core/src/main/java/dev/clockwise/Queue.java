@@ -102,10 +102,8 @@ public final class Queue implements AutoCloseable {
 
     /** Reads into a new array after all earlier commands. */
     public <A> A read(Region<A> source) {
-        return read(
-                source,
-                source.type.newArray(
-                        source.length(), source, "read it in parts with read(buffer.range(offset, length))"));
+        String remedy = "read it in parts with read(buffer.range(offset, length))";
+        return read(source, source.type.newArray(source.length(), source, remedy));
     }
 
     /** Reads into an array after all earlier commands, and returns that array. */
@@ -134,27 +132,22 @@ public final class Queue implements AutoCloseable {
      * buffer until the mapping is closed, and mappings may overlap only if all are for reading.
      */
     public <A> HostBuffer<A> map(Region<A> region) {
-        return map(region, true);
+        return map(region, Mapping.Mode.READ_WRITE);
     }
 
     /** Maps as {@link #map} does, but spares the copy back to the device. */
     public <A> HostBuffer<A> mapForReading(Region<A> region) {
-        return map(region, false);
+        return map(region, Mapping.Mode.READ);
     }
 
-    private <A> HostBuffer<A> map(Region<A> region, boolean writable) {
+    private <A> HostBuffer<A> map(Region<A> region, Mapping.Mode mode) {
         if (region.block.form() != Block.Form.LINEAR) {
             throw new IllegalArgumentException(
                     "Cannot map " + region + ": only a buffer or a range is mapped. Read it instead.");
         }
         region.memory.requireOwner(context.nativeContext);
-        Mapping mapping = MapOperation.map(
-                context.queues,
-                commands,
-                region.memory,
-                region.block,
-                writable ? Mapping.Mode.READ_WRITE : Mapping.Mode.READ);
-        return new HostBuffer<>(context.transfers, mapping, region.type);
+        Mapping mapping = MapOperation.map(context.queues, commands, region.memory, region.block, mode);
+        return new HostBuffer<>(context.transfers, mapping, region.type, mapping.segment());
     }
 
     /** Finishes the queue and, unless it is the context's default, releases it. It does not wait for an open {@link UserEvent}: what that holds still runs once it is completed. Closing twice is harmless. */

@@ -22,7 +22,8 @@ class DirectBufferTest extends DeviceTest {
         Buffer<int[]> values = cl.buffer(Type.INT, 1 << 16);
         Launch add = add(1, values);
         IntBuffer carried = direct(1 << 16, ByteOrder.nativeOrder()).asIntBuffer();
-        Event busy = queue.enqueue(add.with("amount", 0)).submit(busyFor(Duration.ofMillis(500)));
+        UserEvent gate = cl.userEvent();
+        queue.enqueue(Command.marker().after(gate));
         for (int i = 0; i < 20; i++) {
             queue.enqueue(values.upload(carried)).enqueue(add).enqueue(values.download(carried));
         }
@@ -30,7 +31,7 @@ class DirectBufferTest extends DeviceTest {
         queue.enqueue(
                 values.range(1, 1).upload(direct(1, ByteOrder.nativeOrder()).putInt(0, 7)));
         System.gc();
-        assertThat(busy.isDone()).isFalse();
+        gate.complete();
         assertThat(queue.read(values.range(0, 2))).containsExactly(20, 7);
         assertThat(carried.get(carried.limit() - 1)).isEqualTo(20);
     }

@@ -88,7 +88,7 @@ public final class Listeners implements Listener {
 
     private synchronized void replace(UnaryOperator<Stream<Subscriber>> change) {
         all = change.apply(all.stream()).toList();
-        hostTimers = all.stream().filter(Subscriber::timesHost).toList();
+        hostTimers = all.stream().filter(subscriber -> subscriber.timesHost).toList();
         driver.reportTo(all.isEmpty() ? null : this);
     }
 

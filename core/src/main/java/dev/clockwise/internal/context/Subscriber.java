@@ -12,17 +12,13 @@ public final class Subscriber {
     private static final Logger LOG = LoggerFactory.getLogger(Subscriber.class);
 
     private final Listener listener;
-    private final boolean timesHost;
+    final boolean timesHost;
     private volatile boolean muted;
     private volatile boolean hasFailed;
 
     Subscriber(Listener listener) {
         this.listener = listener;
         this.timesHost = listener.timesHost();
-    }
-
-    boolean timesHost() {
-        return timesHost;
     }
 
     void mute() {

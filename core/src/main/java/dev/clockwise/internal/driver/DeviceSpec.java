@@ -39,8 +39,4 @@ public record DeviceSpec(
     public boolean isSameDevice(DeviceSpec other) {
         return info.id() == other.info.id();
     }
-
-    public boolean isSamePlatform(DeviceSpec other) {
-        return platform.equals(other.platform);
-    }
 }

@@ -4,6 +4,7 @@ import dev.clockwise.internal.util.CallMemory;
 import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.trace.ClCall;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
@@ -31,16 +32,10 @@ public final class Enqueuer {
         this.queue = queue.address;
         this.memory = memory;
         this.waitCount = after.size();
-        this.waits = waitCount == 0 ? 0 : memory.put(addresses(after));
+        long[] addresses = new long[waitCount];
+        Arrays.setAll(addresses, i -> after.get(i).address);
+        this.waits = waitCount == 0 ? 0 : memory.put(addresses);
         this.event = wantsEvent ? memory.reserve(1) : 0;
-    }
-
-    private static long[] addresses(List<Handle.Event> events) {
-        long[] addresses = new long[events.size()];
-        for (int i = 0; i < addresses.length; i++) {
-            addresses[i] = events.get(i).address;
-        }
-        return addresses;
     }
 
     /** Returns the command's event, which the caller now owns, if one is wanted. */

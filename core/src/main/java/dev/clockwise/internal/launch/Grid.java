@@ -78,7 +78,7 @@ public record Grid(
     }
 
     private static long roundUp(long size, long multiple) {
-        return (size + multiple - 1) / multiple * multiple;
+        return Math.ceilDiv(size, multiple) * multiple;
     }
 
     /** Cuts the last dimension into parts of whole groups. */

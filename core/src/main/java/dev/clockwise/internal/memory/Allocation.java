@@ -37,46 +37,32 @@ public final class Allocation extends Resource {
 
     private Allocation(
             NativeContext context,
+            @Nullable Allocation parent,
             Handle.@Nullable Memory handle,
+            long start,
             long bytes,
-            List<Fence> fences,
             Supplier<String> description) {
-        super(context, null);
+        super(context, parent);
         this.handle = handle;
         this.description = description;
-        this.whole = null;
-        this.offset = 0;
         this.bytes = bytes;
-        this.fences = fences;
-        this.mappings = new ArrayList<>();
-        this.firstMappedSlices = new HashMap<>();
-    }
-
-    private Allocation(
-            Allocation parent, Handle.@Nullable Memory handle, long start, long bytes, Supplier<String> description) {
-        super(parent.context, parent);
-        this.handle = handle;
-        this.description = description;
-        this.whole = parent.root();
-        this.offset = parent.offset + start;
-        this.bytes = bytes;
-        this.fences = parent.fences;
-        this.mappings = parent.mappings;
-        this.firstMappedSlices = parent.firstMappedSlices;
+        this.whole = parent == null ? null : parent.root();
+        this.offset = parent == null ? 0 : parent.offset + start;
+        this.fences = parent == null ? new ArrayList<>() : parent.fences;
+        this.mappings = parent == null ? new ArrayList<>() : parent.mappings;
+        this.firstMappedSlices = parent == null ? new HashMap<>() : parent.firstMappedSlices;
     }
 
     /** Takes over the handle. */
     public static Allocation of(NativeContext context, Handle.@Nullable Memory handle, Supplier<String> description) {
-        return register(
-                new Allocation(context, handle, handle == null ? 0 : handle.bytes(), new ArrayList<>(), description));
+        return register(new Allocation(context, null, handle, 0, handle == null ? 0 : handle.bytes(), description));
     }
 
-    static Allocation borrowed(
-            NativeContext context, ScratchPool pool, ScratchPool.Spare spare, Supplier<String> description) {
-        Allocation memory =
-                new Allocation(context, spare.handle(), spare.handle().bytes(), spare.fences(), description);
-        memory.loan = new ScratchPool.Loan(pool, new ArrayList<>());
-        return register(memory);
+    /** Makes it scratch memory, whose uses come after those of its earlier borrowers. */
+    Allocation lentBy(ScratchPool pool, List<Fence> earlier) {
+        earlier.forEach(this::addFence);
+        loan = new ScratchPool.Loan(pool, new ArrayList<>());
+        return this;
     }
 
     /** Makes a sub-buffer at an offset that the devices accept. */
@@ -86,7 +72,7 @@ public final class Allocation extends Resource {
             Handle.Memory made = length == 0
                     ? null
                     : context.driver().memory().createSubBuffer(root().handle(), offset + start, length);
-            return register(new Allocation(this, made, start, length, sliceDescription));
+            return register(new Allocation(context, this, made, start, length, sliceDescription));
         });
     }
 

@@ -12,7 +12,7 @@ import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Units;
 import java.lang.foreign.MemorySegment;
-import java.util.ArrayList;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -65,11 +65,9 @@ public final class Allocator {
         }
         long size = Math.min(maxBytes, ScratchPool.sizeClass(bytes));
         ScratchPool.Spare spare = pool.take(size);
-        if (spare == null) {
-            spare = new ScratchPool.Spare(
-                    calls.createBuffer(context.handle(), READ_WRITE, size, null), new ArrayList<>());
-        }
-        return Allocation.borrowed(context, pool, spare, description);
+        return spare == null
+                ? buffer(READ_WRITE, size, null, description).lentBy(pool, List.of())
+                : Allocation.of(context, spare.handle(), description).lentBy(pool, spare.fences());
     }
 
     /** Frees the scratch memory that nobody has borrowed, and returns whether there was any. */

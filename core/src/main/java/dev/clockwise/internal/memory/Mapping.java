@@ -42,7 +42,7 @@ public final class Mapping extends Resource {
     /** Ends a mapping without waiting. */
     public interface Unmapper {
         /** Returns the unmap, which comes after the memory's fences and the given ones. */
-        Fence unmap(Allocation memory, Handle.Mapped mapped, List<Fence> after);
+        Fence unmap(Handle.Mapped mapped, List<Fence> after);
     }
 
     private Mapping(Allocation memory, Block block, Mode mode, Unmapper unmapper) {
@@ -161,7 +161,7 @@ public final class Mapping extends Resource {
             Handle.Mapped mapped = handle;
             if (mapped != null && context.isOpen()) {
                 handle = null;
-                memory.addFence(unmapper.unmap(memory, mapped, transfers));
+                memory.addFence(unmapper.unmap(mapped, transfers));
             } else if (mapped != null) {
                 // A context that is closing ends the mappings that are left, for which it needs their buffers.
                 memory.hold();

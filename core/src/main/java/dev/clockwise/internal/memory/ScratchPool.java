@@ -30,9 +30,6 @@ final class ScratchPool {
     @GuardedBy("context.lock")
     private final Deque<Spare> spares = new ArrayDeque<>();
 
-    @GuardedBy("context.lock")
-    private long bytes;
-
     ScratchPool(NativeContext context) {
         this.context = context;
         this.maxBytes = Math.min(MAX_BYTES, context.leastOf(DeviceSpec::globalMemoryBytes) / SHARE_OF_DEVICE);
@@ -51,7 +48,7 @@ final class ScratchPool {
                 Spare spare = newestFirst.next();
                 if (spare.handle.bytes() == size) {
                     newestFirst.remove();
-                    bytes -= size;
+
                     return spare;
                 }
             }
@@ -62,9 +59,13 @@ final class ScratchPool {
     void keep(Spare spare) {
         synchronized (context.lock) {
             spares.addLast(spare);
-            bytes += spare.handle.bytes();
+
+            long bytes = 0;
+            for (Spare kept : spares) {
+                bytes += kept.handle.bytes();
+            }
             while (spares.size() > MAX_SPARES || bytes > maxBytes) {
-                freeOldest();
+                bytes -= freeOldest();
             }
         }
     }
@@ -81,9 +82,9 @@ final class ScratchPool {
     }
 
     @GuardedBy("context.lock")
-    private void freeOldest() {
+    private long freeOldest() {
         Handle.Memory oldest = spares.removeFirst().handle;
-        bytes -= oldest.bytes();
         context.driver().release(oldest);
+        return oldest.bytes();
     }
 }

@@ -275,10 +275,9 @@ public final class CommandQueue {
                 place = held.add(command, true);
             }
             if (place.turn.await(Deadline.NEVER)) {
-                own = runner.carryOut(
-                        command,
-                        place.inherited() == null && blocking ? failure.owedToCaller() : place.inherited(),
-                        true);
+                ClException inherited =
+                        place.inherited() == null && blocking ? failure.owedToCaller() : place.inherited();
+                own = runner.carryOut(command, inherited, true);
                 siblings.collectOwnWork();
             } else {
                 command.abandon();

@@ -19,6 +19,9 @@ public abstract sealed class Completion permits Submission, UserCompletion {
     final String name;
     final Milestone ended;
 
+    /** Whether a thread is at work on the application's memory for it. One out of stack can still assign a field. */
+    volatile boolean runningOnHost;
+
     // Written once under the lock, before the milestone is reached.
     private @Nullable ClException failure;
     private boolean failedItself;
@@ -46,11 +49,6 @@ public abstract sealed class Completion permits Submission, UserCompletion {
 
     /** Waits as {@link #await()} does, and returns its timestamps. */
     public abstract Timing timing();
-
-    /** Returns whether a thread is still at work on the application's memory for it. */
-    boolean isRunningOnHost() {
-        return false;
-    }
 
     public final boolean hasEnded() {
         return ended.isReached();
@@ -81,7 +79,7 @@ public abstract sealed class Completion permits Submission, UserCompletion {
 
     /** Ends it in a context that has stopped, with no regard for the books. */
     final void abandon() {
-        if (!isRunningOnHost()) {
+        if (!runningOnHost) {
             end(hasEnded() ? null : context.reasonForStopping(), true);
         }
     }
@@ -175,5 +173,10 @@ public abstract sealed class Completion permits Submission, UserCompletion {
         join(Deadline.NEVER);
         settle.run();
         return future;
+    }
+
+    @Override
+    public String toString() {
+        return name + ": " + (!hasEnded() ? "pending" : failure != null ? "failed" : "complete");
     }
 }

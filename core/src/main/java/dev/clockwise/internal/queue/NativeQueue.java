@@ -162,12 +162,11 @@ final class NativeQueue extends Resource {
             for (long number = from + 1; number <= issued; number++) {
                 names.add(recentNames[(int) (number % NAMES)]);
             }
+            String more = from > finished ? " and " + (from - finished) + " earlier commands" : "";
+            String message = failure.getMessage() + ". In flight on " + this + ": " + String.join(", ", names) + more;
             return isIdle()
                     ? failure
-                    : failure.withMessage(
-                            failure.getMessage() + ". In flight on " + this + ": " + String.join(", ", names)
-                                    + (from > finished ? " and " + (from - finished) + " earlier commands" : "")
-                                    + ". Run with -Dclockwise.debug=true to wait after each.");
+                    : failure.withMessage(message + ". Run with -Dclockwise.debug=true to wait after each.");
         }
     }
 

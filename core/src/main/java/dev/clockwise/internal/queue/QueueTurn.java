@@ -107,20 +107,18 @@ public final class QueueTurn {
     }
 
     private void awaitEnd(Handle.Event event) {
-        if (Thread.currentThread().isVirtual() && device.quirks().statusQueryBlocks()) {
-            Daemons.call("wait", () -> waitInDriver(event));
-            return;
-        }
-        if (Thread.currentThread().isVirtual()) {
+        if (!Thread.currentThread().isVirtual()) {
+            driver.events().await(event);
+        } else if (device.quirks().statusQueryBlocks()) {
+            Daemons.call("wait", () -> {
+                driver.events().await(event);
+                return event;
+            });
+        } else {
             flush();
             Polling.until(() -> driver.events().status(event) <= EventCalls.COMPLETE);
+            driver.events().await(event);
         }
-        waitInDriver(event);
-    }
-
-    private Handle.Event waitInDriver(Handle.Event event) {
-        driver.events().await(event);
-        return event;
     }
 
     private void confirm(Runnable wait) {

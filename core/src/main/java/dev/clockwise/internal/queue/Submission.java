@@ -24,9 +24,6 @@ public final class Submission extends Completion implements Fence {
     /** Reached when the driver has it or it has ended, which is when the commands behind it may follow. */
     final Milestone leftHost;
 
-    /** The thread sets it directly, because one whose stack has overflowed can call nothing. */
-    volatile boolean runningOnHost;
-
     /** Null unless it is held. */
     volatile @Nullable Blockers blockers;
 
@@ -257,11 +254,6 @@ public final class Submission extends Completion implements Fence {
     }
 
     @Override
-    boolean isRunningOnHost() {
-        return runningOnHost;
-    }
-
-    @Override
     void look() {
         if (state instanceof Issued) {
             issued.look(this);
@@ -305,6 +297,6 @@ public final class Submission extends Completion implements Fence {
 
     @Override
     public String toString() {
-        return name + ": " + (!hasEnded() ? "pending" : hasFailed() ? "failed" : timing != null ? timing : "complete");
+        return hasEnded() && timing != null ? name + ": " + timing : super.toString();
     }
 }

@@ -26,9 +26,4 @@ public final class UserCompletion extends Completion {
     public Timing timing() {
         throw new IllegalStateException("A user event runs on no device and has no timestamps; time a marker after it");
     }
-
-    @Override
-    public String toString() {
-        return name + ": " + (!hasEnded() ? "pending" : failure() != null ? "failed" : "complete");
-    }
 }

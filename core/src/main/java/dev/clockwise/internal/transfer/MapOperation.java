@@ -24,11 +24,8 @@ public final class MapOperation extends Operation.OnHost {
     public static Mapping map(
             ContextQueues queues, CommandQueue queue, Allocation memory, Block block, Mapping.Mode mode) {
         CommandQueue unmaps = queues.own("unmapping", queue.device(), false);
-        Mapping mapping = Mapping.reserve(
-                memory,
-                block,
-                mode,
-                (buffer, mapped, after) -> unmaps.submitOwn(MemoryOperation.unmap(buffer, mapped), after));
+        Mapping.Unmapper unmapper = (mapped, after) -> unmaps.submitOwn(MemoryOperation.unmap(memory, mapped), after);
+        Mapping mapping = Mapping.reserve(memory, block, mode, unmapper);
         Failures.runOrUndo(() -> queue.runBlocking(new CommandSpec(new MapOperation(mapping))), mapping::discard);
         return mapping;
     }
