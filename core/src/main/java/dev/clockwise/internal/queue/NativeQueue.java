@@ -143,8 +143,7 @@ final class NativeQueue extends Resource {
     void flush() {
         synchronized (context.lock) {
             if (flushed < issued && !isIdle() && !context.isClosed()) {
-                flushed = issued;
-                context.driver().contexts().flush(handles.current());
+                context.driver().contexts().flush(handles.current()); flushed = issued;
             }
         }
     }
