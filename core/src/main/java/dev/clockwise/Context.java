@@ -54,6 +54,9 @@ public final class Context implements AutoCloseable {
     private final Map<Sampler, Owned<Handle.Sampler>> samplers = new HashMap<>();
 
     Context(NativeContext nativeContext) {
+        for (DeviceSpec device : nativeContext.devices()) {
+            device.timebase().measureOnce(nativeContext.driver(), nativeContext.handle(), device);
+        }
         Allocator allocator = new Allocator(nativeContext);
         this.nativeContext = nativeContext;
         this.queues = new ContextQueues(nativeContext, allocator);

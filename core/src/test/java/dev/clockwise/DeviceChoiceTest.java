@@ -30,8 +30,8 @@ class DeviceChoiceTest {
 
     private static Device device(String name, DeviceType type, int units) {
         DeviceInfo info = new DeviceInfo(name.hashCode(), name, type, "vendor", "platform", "1", units, 1);
-        return new Device(
-                new DeviceSpec(null, null, info, "", "", Set.of(), 0, 0, 0, 0, 0, 0, 0, null, 0, false, 0, null, null));
+        return new Device(new DeviceSpec(
+                null, null, info, "", "", Set.of(), 0, 0, 0, 0, 0, 0, 0, null, 0, false, 0, null, null, null));
     }
 
     @Test

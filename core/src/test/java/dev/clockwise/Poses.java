@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Quirks;
+import dev.clockwise.internal.driver.Timebase;
 import dev.clockwise.internal.util.Settings;
 import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.DeviceType;
@@ -19,6 +20,12 @@ final class Poses {
     }
 
     static Device as(DeviceType type, String platform) {
+        // Its clock is measured on the real driver.
+        Context.create(real()).close();
+        return as(type, platform, real().spec.timebase());
+    }
+
+    static Device as(DeviceType type, String platform, Timebase timebase) {
         DeviceSpec real = real().spec;
         DeviceInfo info = real.info();
         DeviceInfo posed = new DeviceInfo(
@@ -49,6 +56,7 @@ final class Poses {
                 real.outOfOrderQueues(),
                 real.maxSubDevices(),
                 real.images(),
-                Quirks.of(posed)));
+                Quirks.of(posed),
+                timebase));
     }
 }

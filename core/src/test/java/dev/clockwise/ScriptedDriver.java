@@ -38,6 +38,7 @@ final class ScriptedDriver implements Gate {
     private final List<Entry> entries = new ArrayList<>();
     private final Set<Long> liveEvents = new HashSet<>();
     private volatile Object contextLock = new Object();
+    private volatile boolean deviceIsLost;
     private boolean kernelsEndAtOnce;
 
     /** A command that it was given. Its event is its number, counted from 1. */
@@ -86,6 +87,10 @@ final class ScriptedDriver implements Gate {
         advance();
     }
 
+    void loseDevice() {
+        deviceIsLost = true;
+    }
+
     synchronized int liveEvents() {
         return liveEvents.size();
     }
@@ -107,7 +112,8 @@ final class ScriptedDriver implements Gate {
 
     @Override
     public int pass(ClCall call, IntSupplier body) {
-        return OPEN.pass(call, body);
+        // A query that is not made leaves its answer at zero, which for availability is no.
+        return deviceIsLost && call == ClCall.GET_DEVICE_INFO ? CL.CL_SUCCESS : OPEN.pass(call, body);
     }
 
     @Override

@@ -15,6 +15,11 @@ public record DeviceInfo(
         String driverVersion,
         int computeUnits,
         long timerResolutionNanos) {
+    /** Returns whether it is on another machine, which PoCL-Remote reaches. Its platform then ends in {@code Remote}. */
+    public boolean isRemote() {
+        return platform.endsWith(" Remote");
+    }
+
     @Override
     public String toString() {
         return name + " (" + type + ", " + platform + " " + driverVersion + ")";

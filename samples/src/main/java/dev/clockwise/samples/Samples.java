@@ -21,6 +21,7 @@ import picocli.CommandLine.Model.CommandSpec;
             UnstableTiming.class,
             Tune.class,
             Pipeline.class,
+            Cluster.class,
             MeasureOnce.class
         })
 public final class Samples implements Callable<Integer> {

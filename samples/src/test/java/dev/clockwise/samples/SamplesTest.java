@@ -30,7 +30,8 @@ class SamplesTest {
         "blocking-read, recovers the shift",
         "unstable-timing, between JVMs",
         "tune, The winner's product matches",
-        "pipeline, every frame matches"
+        "pipeline, every frame matches",
+        "cluster, results match Java's"
     })
     void runsAndWritesItsPage(String sample, String conclusion, @TempDir Path folder) {
         Path page = folder.resolve("report.html");

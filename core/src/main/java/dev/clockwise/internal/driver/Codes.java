@@ -9,6 +9,7 @@ import org.jspecify.annotations.Nullable;
 /** The OpenCL error codes that the layers above name, and the exception for any code. */
 public final class Codes {
     public static final int OUT_OF_MEMORY = CL.CL_MEM_OBJECT_ALLOCATION_FAILURE;
+    public static final int DEVICE_LOST = CL.CL_DEVICE_NOT_AVAILABLE;
     public static final int OUT_OF_RESOURCES = CL.CL_OUT_OF_RESOURCES;
     public static final int DEPENDENCY_FAILED = CL.CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST;
 

@@ -4,6 +4,7 @@ import dev.clockwise.internal.signal.SignalGuard;
 import dev.clockwise.trace.ClCall;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.Supplier;
 import org.jocl.CL;
 import org.jocl.cl_command_queue;
 import org.jocl.cl_context;
@@ -43,9 +44,11 @@ public record ContextCalls(Driver driver) {
     public Handle.Queue createQueue(Handle.Context context, QueueFacts facts) {
         long properties = (facts.timed ? CL.CL_QUEUE_PROFILING_ENABLE : 0)
                 | (facts.inOrder ? 0 : CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE);
-        return driver.own(new Handle.Queue(driver.create(
+        Supplier<cl_command_queue> create = () -> driver.create(
                 ClCall.CREATE_QUEUE,
-                code -> CL.clCreateCommandQueue(context.raw, facts.device.raw(), properties, code))));
+                code -> CL.clCreateCommandQueue(context.raw, facts.device.raw(), properties, code));
+        return driver.own(new Handle.Queue(
+                facts.device.quirks().takesSignalsToCompile() ? SignalGuard.run(create) : create.get()));
     }
 
     /** Describes a queue of the application's, which must belong to {@code context}. */

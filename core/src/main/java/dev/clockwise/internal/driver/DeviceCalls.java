@@ -18,9 +18,18 @@ import org.jocl.cl_platform_id;
 /** Describes and partitions devices. */
 record DeviceCalls(Driver driver) {
     private static final AtomicLong IDS = new AtomicLong();
+    private static final AtomicLong REMOTE_DEVICES = new AtomicLong();
 
     Query query(cl_device_id device) {
         return new Query(driver, ClCall.GET_DEVICE_INFO, (p, n, v, r) -> CL.clGetDeviceInfo(device, p, n, v, r));
+    }
+
+    Query query(cl_platform_id platform) {
+        return new Query(driver, ClCall.GET_PLATFORM_INFO, (p, n, v, r) -> CL.clGetPlatformInfo(platform, p, n, v, r));
+    }
+
+    boolean isAvailable(DeviceSpec device) {
+        return query(device.raw()).intValue(CL.CL_DEVICE_AVAILABLE) != 0;
     }
 
     @SuppressWarnings("deprecation") // CL_DEVICE_QUEUE_PROPERTIES is the OpenCL 1.2 name
@@ -28,19 +37,19 @@ record DeviceCalls(Driver driver) {
         Query device = query(raw);
         cl_platform_id platformId = new cl_platform_id();
         device.handles(CL.CL_DEVICE_PLATFORM, platformId);
-        Query platform = new Query(
-                driver, ClCall.GET_PLATFORM_INFO, (p, n, v, r) -> CL.clGetPlatformInfo(platformId, p, n, v, r));
+        Query platform = query(platformId);
         String name = device.text(CL.CL_DEVICE_NAME);
         String version = device.text(CL.CL_DEVICE_VERSION);
         if (version.startsWith("OpenCL 1.0") || version.startsWith("OpenCL 1.1")) {
             throw new NoDeviceException(name + " has " + version + ", and Clockwise needs 1.2 or later", null);
         }
+        boolean remote = version.contains("pocl-remote");
         DeviceInfo info = new DeviceInfo(
                 IDS.incrementAndGet(),
-                name + nameSuffix,
+                name + (remote ? " at " + nextServer() : "") + nameSuffix,
                 type(device),
                 device.text(CL.CL_DEVICE_VENDOR),
-                platform.text(CL.CL_PLATFORM_NAME),
+                platform.text(CL.CL_PLATFORM_NAME) + (remote ? " Remote" : ""),
                 device.text(CL.CL_DRIVER_VERSION),
                 device.intValue(CL.CL_DEVICE_MAX_COMPUTE_UNITS),
                 device.longValue(CL.CL_DEVICE_PROFILING_TIMER_RESOLUTION));
@@ -66,7 +75,14 @@ record DeviceCalls(Driver driver) {
                 (device.longValue(CL.CL_DEVICE_QUEUE_PROPERTIES) & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) != 0,
                 device.intValue(CL.CL_DEVICE_PARTITION_MAX_SUB_DEVICES),
                 device.intValue(CL.CL_DEVICE_IMAGE_SUPPORT) == 0 ? null : imageLimits(device),
-                Quirks.of(info));
+                Quirks.of(info),
+                new Timebase());
+    }
+
+    /** PoCL lists its remote devices in the order of the variables that name their servers. */
+    private static String nextServer() {
+        long index = REMOTE_DEVICES.getAndIncrement();
+        return System.getenv().getOrDefault("POCL_REMOTE" + index + "_PARAMETERS", "server " + index);
     }
 
     @SuppressWarnings("deprecation") // OpenCL has no newer way to tell an integrated GPU

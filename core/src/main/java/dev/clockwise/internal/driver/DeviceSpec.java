@@ -31,7 +31,8 @@ public record DeviceSpec(
         boolean outOfOrderQueues,
         int maxSubDevices,
         @Nullable ImageLimits images,
-        Quirks quirks) {
+        Quirks quirks,
+        Timebase timebase) {
 
     /** The largest images, in pixels and layers. */
     public record ImageLimits(Extent max2d, Extent max3d, long maxLayers) {}

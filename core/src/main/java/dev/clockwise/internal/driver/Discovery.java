@@ -12,6 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.FutureTask;
 import java.util.function.IntSupplier;
+import java.util.stream.Stream;
 import org.jocl.CL;
 import org.jocl.cl_device_id;
 import org.jocl.cl_platform_id;
@@ -51,7 +52,7 @@ public final class Discovery {
             // A logging back end that started on the guard's thread would pass the filter on to its own threads.
             problems.forEach(log::warn);
             if (found.isEmpty()) {
-                problems.addFirst("No OpenCL device was found. Install a driver. " + INSTALL_ADVICE);
+                problems.addFirst("No OpenCL device was found. " + advice());
                 throw new NoDeviceException(String.join("\n", problems), null);
             }
             for (DeviceSpec device : found) {
@@ -60,6 +61,18 @@ public final class Discovery {
             devices = found;
         }
         return devices;
+    }
+
+    private String advice() {
+        Driver driver = new Driver(gate);
+        List<String> installed = Stream.of(platforms(driver))
+                .map(id -> new DeviceCalls(driver).query(id).text(CL.CL_PLATFORM_NAME))
+                .toList();
+        return (installed.isEmpty() ? "" : "The installed drivers " + installed + " offer none. ")
+                + (installed.contains("rusticl") ? "Mesa's rusticl offers only those that RUSTICL_ENABLE names. " : "")
+                + (installed.contains("Portable Computing Language")
+                        ? "PoCL needs to write to its cache: if the home folder is read-only, set POCL_CACHE_DIR. If POCL_DEVICES is set, check that, and any servers that it names."
+                        : "Install a driver for this machine's devices. " + INSTALL_ADVICE);
     }
 
     public synchronized List<DeviceSpec> partition(DeviceSpec parent, int parts) {

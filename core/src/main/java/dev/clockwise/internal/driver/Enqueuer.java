@@ -2,6 +2,7 @@ package dev.clockwise.internal.driver;
 
 import dev.clockwise.internal.util.CallMemory;
 import dev.clockwise.internal.util.Downcall;
+import dev.clockwise.internal.util.Failures;
 import dev.clockwise.trace.ClCall;
 import java.lang.foreign.MemorySegment;
 import java.util.Arrays;
@@ -177,10 +178,23 @@ public final class Enqueuer {
         return driver.own(new Handle.Mapped(buffer, address, block.bytes()));
     }
 
+    /** Maps through a sub-buffer that lasts as long as the mapping, and so has no other. */
+    public Handle.Mapped mapApart(Handle.Memory buffer, Block block, boolean writes, DeviceSpec device) {
+        long slack = block.firstByte() % device.alignmentBytes();
+        Handle.Memory part = driver.memory().createSubBuffer(buffer, block.firstByte() - slack, slack + block.bytes());
+        Handle.Mapped mapped = Failures.orUndo(
+                () -> map(part, Block.linear(1, slack, block.bytes()), true, writes), () -> driver.release(part));
+        mapped.ownsMemory = true;
+        return mapped;
+    }
+
     public void unmap(Handle.Mapped mapped) {
         // It counts as gone even if the driver objects, since a second unmap could end another mapping.
         driver.release(mapped);
         call(ClCall.UNMAP, mapped.memory.address, mapped.address);
+        if (mapped.ownsMemory) {
+            driver.release(mapped.memory);
+        }
     }
 
     private long origin(Block block) {

@@ -148,6 +148,7 @@ public abstract sealed class Handle {
     /** A mapped range of a buffer, which an unmap gives up. */
     public static final class Mapped extends Handle {
         final Memory memory;
+        boolean ownsMemory;
 
         Mapped(Memory memory, long address, long bytes) {
             super(address, null, bytes);

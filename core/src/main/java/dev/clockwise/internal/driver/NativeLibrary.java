@@ -18,6 +18,8 @@ public final class NativeLibrary {
     /** With this property, JVMs and class loaders that start together cannot read each other's half-written copy of JOCL. */
     private static final String UNIQUE_NAMES = "uniqueLibraryNames";
 
+    private static final String DENIED = "This JVM denies native access. Start it with --enable-native-access=";
+
     /** In the order in which JOCL tries them. */
     private static final List<String> LOADERS = List.of(
             System.mapLibraryName("OpenCL"),
@@ -28,7 +30,7 @@ public final class NativeLibrary {
     private static final @Nullable MemorySegment[] FUNCTIONS = new MemorySegment[ClCall.values().length];
 
     private static volatile @Nullable SymbolLookup loader;
-    private static @Nullable Throwable failure;
+    private static @Nullable NoDeviceException failure;
 
     private NativeLibrary() {}
 
@@ -36,25 +38,33 @@ public final class NativeLibrary {
     public static synchronized void load() {
         if (loader == null && failure == null) {
             try {
+                SymbolLookup opened = openLoader();
                 initializeJocl();
-                loader = openLoader();
-            } catch (ClassNotFoundException | LinkageError | IllegalCallerException e) {
+                loader = opened;
+                JoclCopies.deleteInBackground();
+            } catch (NoDeviceException e) {
                 failure = e;
+            } catch (IllegalCallerException e) {
+                String modules = NativeLibrary.class.getModule().isNamed() ? "dev.clockwise,jocl" : "ALL-UNNAMED";
+                failure = new NoDeviceException(DENIED + modules, e);
+            } catch (ClassNotFoundException | LinkageError e) {
+                failure = new NoDeviceException(explain(e), e);
             }
         }
         if (failure != null) {
-            throw new NoDeviceException(explain(failure), failure);
+            throw new NoDeviceException(String.valueOf(failure.getMessage()), failure.getCause());
         }
     }
 
-    private static String explain(Throwable cause) {
-        // JOCL passes on its own failure as text.
-        if (cause.toString().contains(IllegalCallerException.class.getName())) {
-            return "This JVM denies native access. Start it with --enable-native-access="
-                    + (NativeLibrary.class.getModule().isNamed() ? "dev.clockwise,jocl" : "ALL-UNNAMED");
-        }
-        return "OpenCL could not be loaded. Install an OpenCL loader and a driver. " + Discovery.INSTALL_ADVICE
-                + " The cause: " + cause.getMessage();
+    private static String explain(Throwable joclFailure) {
+        // JOCL passes on its two attempts as text, of which the second unpacks the library.
+        String text = joclFailure.toString();
+        String cause = text.replaceFirst("(?s).*as a resource:\\R(\\V*).*", "$1");
+        return text.contains(IllegalCallerException.class.getName())
+                ? DENIED + "dev.clockwise,jocl"
+                : "JOCL's native library could not be unpacked into " + System.getProperty("java.io.tmpdir")
+                        + " and run there. If that folder is read-only, full or mounted noexec, give another with -Djava.io.tmpdir=FOLDER. The cause: "
+                        + cause;
     }
 
     private static void initializeJocl() throws ClassNotFoundException {
@@ -74,15 +84,18 @@ public final class NativeLibrary {
     }
 
     private static SymbolLookup openLoader() {
-        LinkageError missing = new UnsatisfiedLinkError("none of " + LOADERS + " could be opened");
+        Throwable missing = null;
         for (String name : LOADERS) {
             try {
                 return SymbolLookup.libraryLookup(name, Arena.global());
             } catch (IllegalArgumentException e) {
-                missing.addSuppressed(e);
+                missing = e;
             }
         }
-        throw missing;
+        throw new NoDeviceException(
+                "OpenCL could not be loaded: none of " + LOADERS + " opens. Install an OpenCL loader and a driver. "
+                        + Discovery.INSTALL_ADVICE,
+                missing);
     }
 
     @SuppressWarnings("EnumOrdinal") // an index that never leaves the process

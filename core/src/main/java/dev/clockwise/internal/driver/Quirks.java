@@ -14,6 +14,10 @@ import dev.clockwise.trace.DeviceType;
  * @param hidesFailedLaunches whether a kernel can fail to load with only the launch's own event to show it
  * @param crashesOnMappedSlices whether it crashes on releasing two sub-buffers that start together and were both mapped
  * @param statusQueryBlocks whether asking for a running command's status waits until it ends
+ * @param fillsNeedEvents whether a fill can leave wrong data unless it has an event
+ * @param refusesTouchingMaps whether it takes two adjacent mappings of one buffer to overlap
+ * @param takesSignalsToCompile whether it borrows the signal handlers in each build, and as it makes a queue
+ * @param remote whether the device is on another machine, so that a wait in the driver may never return
  * @param queueDepth how many unfinished commands one of its queues takes before an enqueue call blocks
  */
 public record Quirks(
@@ -25,24 +29,39 @@ public record Quirks(
         boolean hidesFailedLaunches,
         boolean crashesOnMappedSlices,
         boolean statusQueryBlocks,
+        boolean fillsNeedEvents,
+        boolean refusesTouchingMaps,
+        boolean takesSignalsToCompile,
+        boolean remote,
         int queueDepth) {
     private static final int NVIDIA_QUEUE_DEPTH = 1000;
 
     public static Quirks of(DeviceInfo device) {
-        boolean nvidia = device.platform().equals("NVIDIA CUDA");
-        boolean rusticl = device.platform().equals("rusticl");
+        String platform = device.platform();
+        boolean nvidia = platform.equals("NVIDIA CUDA");
+        boolean rusticl = platform.equals("rusticl");
         // A simulator, whose reports would lose their source lines with a binary.
-        boolean oclgrind = device.platform().equals("Oclgrind");
+        boolean oclgrind = platform.equals("Oclgrind");
         boolean cpu = device.type() == DeviceType.CPU;
+        boolean remote = device.isRemote();
         return new Quirks(
                 /* threadSafe= */ !oclgrind,
                 /* faithfulBinaries= */ !oclgrind,
-                /* mapsInPlace= */ cpu && !oclgrind && !rusticl,
-                /* crossesBus= */ device.type() == DeviceType.DISCRETE_GPU,
-                /* slowTimestamps= */ !cpu,
+                /* mapsInPlace= */ cpu && !oclgrind && !rusticl && !remote,
+                /* crossesBus= */ device.type() == DeviceType.DISCRETE_GPU && !remote,
+                /* slowTimestamps= */ !cpu && !remote,
                 /* hidesFailedLaunches= */ !nvidia,
                 /* crashesOnMappedSlices= */ nvidia,
                 /* statusQueryBlocks= */ rusticl,
+                /* fillsNeedEvents= */ platform.equals("Apple"),
+                /* refusesTouchingMaps= */ platform.startsWith("Intel(R) OpenCL") && !cpu,
+                /* takesSignalsToCompile= */ platform.startsWith("AMD Accelerated"),
+                remote,
                 nvidia ? NVIDIA_QUEUE_DEPTH : Integer.MAX_VALUE);
+    }
+
+    /** A wait in the driver would keep a virtual thread's carrier from all others, and not notice a lost server. */
+    public boolean allowsWaitInDriver() {
+        return !remote && !Thread.currentThread().isVirtual();
     }
 }

@@ -3,6 +3,7 @@ package dev.clockwise.internal.memory;
 import com.google.errorprone.annotations.concurrent.GuardedBy;
 import dev.clockwise.internal.context.Resource;
 import dev.clockwise.internal.driver.Block;
+import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.util.Polling;
@@ -66,8 +67,10 @@ public final class Mapping extends Resource {
     /** Enqueues the map. The caller holds this resource, and the buffer's {@link Handle.Memory#mapLock} until the map has ended. */
     public void map(Enqueuer enqueuer) {
         Allocation through = memory.mappedThrough();
-        Handle.Mapped mapped =
-                enqueuer.map(through.handle(), Block.linear(1, start - through.offset(), bytes), true, isWritable());
+        DeviceSpec device = context.devices().getFirst();
+        Handle.Mapped mapped = device.quirks().refusesTouchingMaps() && mode != Mode.PINNED
+                ? enqueuer.mapApart(memory.root().handle(), Block.linear(1, start, bytes), isWritable(), device)
+                : enqueuer.map(through.handle(), Block.linear(1, start - through.offset(), bytes), true, isWritable());
         synchronized (context.lock) {
             handle = mapped;
             unchecked = mapped.unchecked();

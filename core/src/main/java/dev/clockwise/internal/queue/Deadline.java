@@ -1,5 +1,6 @@
 package dev.clockwise.internal.queue;
 
+import dev.clockwise.internal.driver.DeviceSpec;
 import java.time.Duration;
 import java.util.concurrent.TimeUnit;
 
@@ -27,9 +28,9 @@ final class Deadline {
         return this != NEVER && (remainingNanos() <= 0 || Thread.currentThread().isInterrupted());
     }
 
-    /** A driver's own wait cannot time out or be interrupted, and would keep a virtual thread's carrier from all others. */
-    boolean allowsWaitInDriver() {
-        return this == NEVER && !Thread.currentThread().isVirtual();
+    /** A driver's own wait cannot time out or be interrupted. */
+    boolean allowsWaitInDriver(DeviceSpec device) {
+        return this == NEVER && device.quirks().allowsWaitInDriver();
     }
 
     /** Returns how a wait with a time limit ended, unless it was by an interrupt. */

@@ -152,7 +152,7 @@ final class Dispatcher {
                 return true;
             }
             try {
-                marker = deadline.allowsWaitInDriver() ? null : marker();
+                marker = deadline.allowsWaitInDriver(queue.device) ? null : marker();
             } catch (ClException e) {
                 queue.drop();
                 throw e;

@@ -201,7 +201,7 @@ final class IssuedCommands {
     }
 
     private boolean hasEnded(Handle.Event event) {
-        int status = events.status(event);
+        int status = events.status(event, queue.device);
         if (status == EventCalls.QUEUED) {
             flushQuietly();
         }
@@ -272,7 +272,7 @@ final class IssuedCommands {
             if (isSuspect) {
                 events.await(command.event());
             }
-            Timing timing = command.isTimed() ? events.timing(command.event()) : null;
+            Timing timing = command.isTimed() ? events.timing(command.event(), queue.device) : null;
             command.finish(new Submission.Outcome(null, false, timing, 0, observed));
         } catch (ClException e) {
             failure.fail(command, failureOf(command, e), true);

@@ -8,6 +8,7 @@ import dev.clockwise.internal.driver.ContextCalls.QueueFacts;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.QueueInfo;
 import java.util.LinkedHashSet;
 import java.util.List;
@@ -76,9 +77,11 @@ final class NativeQueue extends Resource {
         return info.inOrder() && !shared;
     }
 
-    /** Returns whether any failure of the operation would show without an event of its own. */
+    /** Returns whether the operation works, or is seen to fail, without an event of its own. */
     boolean trusts(Operation operation) {
-        return !device.quirks().hidesFailedLaunches() || operation.isProven(device);
+        return operation.kind == CommandKind.FILL
+                ? !device.quirks().fillsNeedEvents()
+                : !device.quirks().hidesFailedLaunches() || operation.isProven(device);
     }
 
     boolean waitsForAll(Operation operation) {
@@ -143,7 +146,8 @@ final class NativeQueue extends Resource {
     void flush() {
         synchronized (context.lock) {
             if (flushed < issued && !isIdle() && !context.isClosed()) {
-                context.driver().contexts().flush(handles.current()); flushed = issued;
+                context.driver().contexts().flush(handles.current());
+                flushed = issued;
             }
         }
     }
@@ -162,10 +166,10 @@ final class NativeQueue extends Resource {
                 names.add(recentNames[(int) (number % NAMES)]);
             }
             String more = from > finished ? " and " + (from - finished) + " earlier commands" : "";
-            String message = failure.getMessage() + ". In flight on " + this + ": " + String.join(", ", names) + more;
-            return isIdle()
-                    ? failure
-                    : failure.withMessage(message + ". Run with -Dclockwise.debug=true to wait after each.");
+            String suspects = ". In flight on " + this + ": " + String.join(", ", names) + more
+                    + ". Run with -Dclockwise.debug=true to wait after each.";
+            return failure.withMessage(
+                    failure.getMessage() + " on " + device.info().name() + (isIdle() ? "" : suspects));
         }
     }
 

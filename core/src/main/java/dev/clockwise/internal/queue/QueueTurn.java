@@ -58,7 +58,7 @@ public final class QueueTurn {
 
     /** Makes one call and waits for its end. By OpenCL's rules only that, and not a blocking write's return, shows its effect to other queues. */
     public void run(Enqueuer.Enqueueable call) {
-        if (timed || !exclusive || Thread.currentThread().isVirtual()) {
+        if (timed || !exclusive || !device.quirks().allowsWaitInDriver()) {
             await(start(call));
         } else {
             enqueue(call, false);
@@ -98,7 +98,7 @@ public final class QueueTurn {
         try {
             confirm(() -> awaitEnd(event));
             if (timed) {
-                Timing part = driver.events().timing(event);
+                Timing part = driver.events().timing(event, device);
                 timing = timing == null ? part : timing.span(part);
             }
         } finally {
@@ -107,7 +107,7 @@ public final class QueueTurn {
     }
 
     private void awaitEnd(Handle.Event event) {
-        if (!Thread.currentThread().isVirtual()) {
+        if (device.quirks().allowsWaitInDriver()) {
             driver.events().await(event);
         } else if (device.quirks().statusQueryBlocks()) {
             Daemons.call("wait", () -> {
@@ -116,14 +116,15 @@ public final class QueueTurn {
             });
         } else {
             flush();
-            Polling.until(() -> driver.events().status(event) <= EventCalls.COMPLETE);
+            Polling.until(() -> driver.events().status(event, device) <= EventCalls.COMPLETE);
             driver.events().await(event);
         }
     }
 
     private void confirm(Runnable wait) {
         ClException failure = Codes.failureOfWait(wait);
-        unconfirmed--;
+        // A server that comes back would go on with the call.
+        unconfirmed -= failure != null && failure.code() == Codes.DEVICE_LOST ? 0 : 1;
         if (failure != null) {
             throw failure;
         }

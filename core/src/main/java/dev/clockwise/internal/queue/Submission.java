@@ -265,7 +265,7 @@ public final class Submission extends Completion implements Fence {
         if (!leftHost.await(deadline) || hasEnded()) {
             return;
         }
-        if (deadline.allowsWaitInDriver()) {
+        if (deadline.allowsWaitInDriver(queue.device)) {
             issued.await(this);
             return;
         }

@@ -8,7 +8,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /** The running process, as the C library and the kernel show it. */
-final class Libc {
+public final class Libc {
     private Libc() {}
 
     static long call(String function, long... arguments) {
@@ -21,7 +21,7 @@ final class Libc {
     }
 
     /** Returns whether a file is mapped into this process, as far as /proc tells. */
-    static boolean hasLoaded(String name) {
+    public static boolean hasLoaded(String name) {
         try {
             return Files.readString(Path.of("/proc/self/maps"), StandardCharsets.ISO_8859_1)
                     .contains(name);

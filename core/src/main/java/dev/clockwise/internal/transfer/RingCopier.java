@@ -2,6 +2,7 @@ package dev.clockwise.internal.transfer;
 
 import dev.clockwise.internal.driver.Block;
 import dev.clockwise.internal.util.Failures;
+import dev.clockwise.internal.util.Polling;
 import java.lang.foreign.MemorySegment;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
@@ -13,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 /** Copies a transfer's chunks between the host data and their slots of a ring, in pieces that any number of threads share. */
 final class RingCopier implements Runnable {
     /** A slot opens within microseconds as a rule, which is less than it takes to wake a thread. */
-    private static final long SPIN_NANOS = 300_000;
+    private static final long SPIN_NANOS = Math.max(300_000, Polling.EAGER_NANOS);
 
     private static final long NAP_NANOS = 50_000;
 

@@ -48,7 +48,7 @@ public final class Transfers {
         long bytes = transfer.block().bytes();
         MemorySegment host = transfer.host().verbatim();
         boolean addressable =
-                host != null && host.isNative() && !Thread.currentThread().isVirtual();
+                host != null && host.isNative() && turn.device().quirks().allowsWaitInDriver();
         // PoCL cannot unmap an adopted buffer that the host may only write. On a shared queue, a map could wait for
         // ever with the buffer's lock.
         boolean mappable = transfer.block().form() == Block.Form.LINEAR

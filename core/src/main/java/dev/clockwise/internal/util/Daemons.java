@@ -3,6 +3,7 @@ package dev.clockwise.internal.util;
 import java.util.concurrent.Future;
 import java.util.concurrent.FutureTask;
 import java.util.function.Supplier;
+import java.util.stream.Stream;
 
 /** Makes the library's threads, none of which keeps a JVM alive. */
 public final class Daemons {
@@ -21,7 +22,12 @@ public final class Daemons {
         thread.start();
         join(thread);
         if (task.state() == Future.State.FAILED) {
-            throw Failures.unchecked(task.exceptionNow());
+            Throwable thrown = task.exceptionNow();
+            // The caller's frames say where it came from, and the source launcher fails on a trace without them.
+            thrown.setStackTrace(Stream.of(thrown, new Throwable())
+                    .flatMap(part -> Stream.of(part.getStackTrace()))
+                    .toArray(StackTraceElement[]::new));
+            throw Failures.unchecked(thrown);
         }
         return task.resultNow();
     }

@@ -5,8 +5,8 @@ import java.util.function.BooleanSupplier;
 
 /** Waits for what gives no signal, sleeping ever longer between looks. */
 public final class Polling {
-    /** It does not sleep at first, because the system rounds the shortest sleep up to several times a short kernel's length. */
-    public static final long EAGER_NANOS = 100_000;
+    /** How long a wait does not sleep. The shortest sleep takes 50 µs or more, and on Windows up to 12 ms. */
+    public static final long EAGER_NANOS = System.getProperty("os.name").startsWith("Windows") ? 12_000_000 : 100_000;
 
     private static final long SHORTEST_PAUSE_NANOS = 10_000;
     private static final long LONGEST_PAUSE_NANOS = 1_000_000;

@@ -11,6 +11,10 @@ public record Estimate(double value, double low, double high) {
         return (high - low) / 2 / value;
     }
 
+    Estimate widenedBy(double share) {
+        return new Estimate(value, low / (1 + share), high * (1 + share));
+    }
+
     Estimate inverse() {
         return new Estimate(1 / value, 1 / high, 1 / low);
     }

@@ -67,11 +67,13 @@ record Procedure(
     private Race judge(List<Series> all, double risk) {
         int count = all.size();
         List<double[]> rounds = all.stream().map(Series::burstMedians).toList();
+        double[] coarseness = all.stream().mapToDouble(Series::coarseness).toArray();
         Estimate[][] speedups = new Estimate[count][count];
         for (int a = 0; a < count; a++) {
             speedups[a][a] = new Estimate(1, 1, 1);
             for (int b = 0; b < a; b++) {
-                speedups[b][a] = Statistics.speedup(rounds.get(b), rounds.get(a), risk);
+                speedups[b][a] =
+                        Statistics.speedup(rounds.get(b), rounds.get(a), risk).widenedBy(coarseness[a] + coarseness[b]);
                 speedups[a][b] = speedups[b][a].inverse();
             }
         }

@@ -5,7 +5,6 @@ import dev.clockwise.Event;
 import dev.clockwise.Queue;
 import dev.clockwise.profiling.internal.record.Durations;
 import dev.clockwise.trace.DeviceInfo;
-import java.math.BigInteger;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
@@ -32,7 +31,7 @@ final class Runner implements Subject {
     private final Setup setup;
     private final Queue queue;
     private final @Nullable Command evictCaches;
-    private long clockStep;
+    private final ClockStep clockStep;
     private double lastNanos;
     private int batch = 1;
     private long firstExecutionNanos;
@@ -43,6 +42,7 @@ final class Runner implements Subject {
         this.queue = setup.queue();
         this.variant = variant;
         this.evictCaches = evictCaches;
+        this.clockStep = new ClockStep(queue.device().info().timerResolutionNanos());
     }
 
     /** Makes the first run, which is kept apart from all others. */
@@ -67,8 +67,8 @@ final class Runner implements Subject {
             return 1;
         }
         double nanos = Statistics.median(burst(5));
-        // Drivers misstate their clock's step, so it is taken from the stamps themselves.
-        return (int) Math.max(1, Math.min(MAX_BATCH, Math.ceil(LEAST_STEPS * Math.max(1, clockStep) / nanos)));
+
+        return (int) Math.max(1, Math.min(MAX_BATCH, Math.ceil(LEAST_STEPS * clockStep.nanos() / nanos)));
     }
 
     /** Sets the runs in a batch. Variants that are compared share it, since a batch includes the gaps between its runs. */
@@ -94,6 +94,11 @@ final class Runner implements Subject {
                 .toArray();
         lastNanos = times[times.length - 1];
         return times;
+    }
+
+    @Override
+    public double stepNanos() {
+        return (double) clockStep.nanos() * (batch == 1 ? variant.commands().size() : 1) / batch;
     }
 
     private void prepare() {
@@ -127,8 +132,7 @@ final class Runner implements Subject {
                 throw new IllegalStateException(
                         "Cannot measure " + variant.name() + ": the driver says that it ended before it started");
             }
-            clockStep =
-                    BigInteger.valueOf(own).gcd(BigInteger.valueOf(clockStep)).longValue();
+            clockStep.add(own);
             nanos += own;
         }
         return (double) Math.max(1, nanos);
@@ -152,7 +156,7 @@ final class Runner implements Subject {
 
     Measurement result(Series series, Measurement.Stop stop, double[] afterIdling) {
         double[] samples = series.samples();
-        Estimate median = Statistics.medianOfSeries(samples);
+        Estimate median = Statistics.medianOfSeries(samples).widenedBy(series.coarseness());
         Durations all = new Durations();
         Arrays.stream(samples).forEach(nanos -> all.add(Math.round(nanos)));
         DeviceInfo device = queue.device().info();

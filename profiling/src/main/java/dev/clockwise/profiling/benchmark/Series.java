@@ -10,6 +10,9 @@ final class Series {
     /** A burst is short, so that the variants of one round meet the same conditions. */
     private static final double BURST_NANOS = 1_000_000;
 
+    /** A step of the clock up to this share of a time is well within the margin of a verdict. */
+    private static final double HARMLESS_STEP = 0.006;
+
     private static final int MAX_BURST = 32;
     private static final int SETTLING_BURSTS = 5;
     private static final double SETTLED = 0.99;
@@ -56,6 +59,12 @@ final class Series {
         System.arraycopy(burst, 0, samples, count, burst.length);
         count += burst.length;
         medians.add(Statistics.median(burst));
+    }
+
+    /** Returns the share by which its median may be off, since that is rounded to a step of the clock. */
+    double coarseness() {
+        double step = subject.stepNanos() / Statistics.median(burstMedians());
+        return step > HARMLESS_STEP ? step / 2 : 0;
     }
 
     int bursts() {

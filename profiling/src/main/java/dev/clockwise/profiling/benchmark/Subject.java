@@ -4,4 +4,9 @@ package dev.clockwise.profiling.benchmark;
 interface Subject {
     /** Runs it, and returns that many positive times in nanoseconds. */
     double[] burst(int samples);
+
+    /** Returns the step of its times, which the clock gives no finer. */
+    default double stepNanos() {
+        return 0;
+    }
 }

@@ -171,4 +171,60 @@ class ProcedureTest {
                 .hasSizeLessThanOrEqualTo(4);
         assertThat(field.get(199).bursts()).isLessThan(field.get(0).bursts() / 10);
     }
+
+    /** Runs that are timed singly on a clock of 83.3 ns, such as an Intel GPU's. */
+    private static Series coarse(Machine machine, double trueNanos) {
+        ClockStep step = new ClockStep(83);
+        return new Series(new Subject() {
+            @Override
+            public double[] burst(int samples) {
+                double[] times = new double[samples];
+                for (int i = 0; i < samples; i++) {
+                    long ticks = (long)
+                            (machine.random.nextDouble() + (trueNanos + 5 * machine.random.nextGaussian()) * 0.012);
+                    long nanos = ticks * 250 / 3;
+                    step.add(nanos);
+                    machine.now += 20_000;
+                    times[i] = (double) nanos;
+                }
+                return times;
+            }
+
+            @Override
+            public double stepNanos() {
+                return (double) step.nanos();
+            }
+        });
+    }
+
+    @Test
+    void aCoarseClockGivesNoFalseVerdict() {
+        Random lengths = new Random(5);
+        for (int trial = 0; trial < 40; trial++) {
+            Machine machine = new Machine(Noise.QUIET, trial);
+            double nanos = lengths.nextDouble(2000, 7000);
+            for (double ratio : new double[] {1.005, 1.013, 1.2}) {
+                Estimate speedup = machine.procedure()
+                        .race(List.of(coarse(machine, nanos * ratio), coarse(machine, nanos)))
+                        .speedups()[0][1];
+                Verdict truth = ratio < 1.01 ? Verdict.SAME : Verdict.FASTER;
+                assertThat(Verdict.of(speedup, 0.01))
+                        .as("%.0f ns against %s of that", nanos, ratio)
+                        .isIn(truth, ratio < 1.1 ? Verdict.INCONCLUSIVE : truth);
+            }
+        }
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "83, 5000 5083 4999 5166, 84",
+        "1000, 17600 17632 17568, 32",
+        "1, 5001 5777 4913, 1",
+        "1000, 4001 4027 4001, 1"
+    })
+    void theStepOfAClockIsWhatItsDurationsShow(long stated, String durations, long expected) {
+        ClockStep step = new ClockStep(stated);
+        Arrays.stream(durations.split(" ")).mapToLong(Long::parseLong).forEach(step::add);
+        assertThat(step.nanos()).isEqualTo(expected);
+    }
 }

@@ -3,6 +3,7 @@ package dev.clockwise.profiling.internal.record;
 import dev.clockwise.profiling.model.Stats;
 import dev.clockwise.trace.CommandKind;
 import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.DeviceInfo;
 import dev.clockwise.trace.Timing;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -56,14 +57,16 @@ final class DeviceClock {
     }
 
     private final long resolution;
+    private final boolean remote;
     private final Durations errors = new Durations();
     private @Nullable Offset current;
     private @Nullable Offset anchor;
     private int disagreements;
     private long accepted;
 
-    DeviceClock(long resolutionNanos) {
-        this.resolution = resolutionNanos;
+    DeviceClock(DeviceInfo device) {
+        this.resolution = device.timerResolutionNanos();
+        this.remote = device.isRemote();
     }
 
     /** Returns the offset for a command's timestamps, or null if they are bad. */
@@ -85,10 +88,13 @@ final class DeviceClock {
             // It claims to have taken longer than the host saw pass.
             return null;
         }
-        long high = Math.max(low, Math.min(record.issueEnd() - timing.queued(), latest + drift) + resolution);
+        // A server stamps a command when that reaches it, which may be long after the enqueue call.
+        long latestQueued = remote ? Long.MAX_VALUE : record.issueEnd() - timing.queued();
+        long high = Math.max(low, Math.min(latestQueued, latest + drift) + resolution);
         Offset own = new Offset(record.issueStart(), low, high);
         if (current != null && own.gapTo(current.widenedTo(own.at)) > NOISE_NANOS) {
-            if (++disagreements < STEP_AFTER) {
+            // A remote device has two clocks behind its stamps, which drift apart.
+            if (++disagreements < STEP_AFTER && !remote) {
                 return null;
             }
             anchor = null;

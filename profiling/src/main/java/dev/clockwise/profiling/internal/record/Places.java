@@ -30,7 +30,7 @@ final class Places {
         Site(String name, DeviceInfo info) {
             this.name = name;
             this.info = info;
-            this.clock = new DeviceClock(info.timerResolutionNanos());
+            this.clock = new DeviceClock(info);
         }
     }
 
