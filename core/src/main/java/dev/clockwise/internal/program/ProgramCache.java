@@ -70,7 +70,7 @@ public final class ProgramCache {
     private static Path defaultDirectory() {
         for (String variable : List.of("XDG_CACHE_HOME", "LOCALAPPDATA")) {
             String home = System.getenv(variable);
-            if (home != null && !home.isBlank()) {
+            if (home != null && Path.of(home).isAbsolute()) {
                 return Path.of(home, "clockwise");
             }
         }
