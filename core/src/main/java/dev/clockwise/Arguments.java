@@ -7,11 +7,13 @@ import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.launch.Value;
 import dev.clockwise.internal.program.Param;
+import dev.clockwise.internal.program.StructCheck;
 import dev.clockwise.trace.Units;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.Array;
 import java.nio.ByteBuffer;
 import java.util.Map;
+import java.util.concurrent.ConcurrentHashMap;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
@@ -22,6 +24,8 @@ final class Arguments {
 
     private final Context context;
     private final String kernel;
+    // By parameter, so that a loop of launches compares a record once.
+    private final Map<String, StructLayout> lastFitting = new ConcurrentHashMap<>();
 
     Arguments(Context context, String kernel) {
         this.context = context;
@@ -85,7 +89,7 @@ final class Arguments {
         return value;
     }
 
-    private static byte[] encode(Param param, Object given) {
+    private byte[] encode(Param param, Object given) {
         VectorLayout element = param.element();
         if (element != null) {
             if (element.lanes() == 1 && given.getClass().isArray()) {
@@ -137,7 +141,7 @@ final class Arguments {
         }
     }
 
-    private static Value local(Param param, Object given) {
+    private Value local(Param param, Object given) {
         if (!(given instanceof Argument argument && argument.value instanceof Value.Local)) {
             throw new IllegalArgumentException("pass Argument.local(type, length)");
         }
@@ -148,7 +152,7 @@ final class Arguments {
     }
 
     /** Signedness is not compared, since Java has none, and a vector's lanes may be seen as scalars. */
-    private static void requireElements(Param param, Type<?> type) {
+    private void requireElements(Param param, Type<?> type) {
         VectorLayout expected = param.element();
         boolean fits;
         if (type.layout instanceof VectorLayout given) {
@@ -170,16 +174,10 @@ final class Arguments {
         }
     }
 
-    /** Fields of the same name must be at the same place. */
-    private static void requireSameLayout(Param param, StructLayout given) {
-        boolean same = param.bytes() == 0 || param.bytes() == given.bytes();
-        for (Map.Entry<String, Integer> field : param.fields().entrySet()) {
-            same &= field.getValue().equals(given.offsets().getOrDefault(field.getKey(), field.getValue()));
-        }
-        if (!same) {
-            throw new IllegalArgumentException("the kernel's struct has " + param.bytes() + " bytes and " + given
-                    + " has " + given.bytes() + ", with fields at " + param.fields() + " and " + given.offsets()
-                    + ". Keep their order, and mark vectors with @Lanes");
+    private void requireSameLayout(Param param, StructLayout given) {
+        if (!given.equals(lastFitting.get(param.name()))) {
+            StructCheck.requireSame(param, given);
+            lastFitting.put(param.name(), given);
         }
     }
 

@@ -10,8 +10,8 @@ import java.nio.file.Path;
  * OpenCL C source with its defines and options. Immutable; files are read when it is {@linkplain Context#build built}.
  *
  * <p>Files are UTF-8, with any line endings and with or without a byte-order mark. {@code #include "x"} is looked up beside
- * the including file, also inside a jar, and then in the {@linkplain #includeFrom include directories}. A source may hold 16
- * MiB with its includes, nested 64 deep.
+ * the including file, also inside a jar, then in the {@linkplain #includeFrom include directories}, and last in the working
+ * directory. A source may hold 16 MiB with its includes, nested 64 deep.
  */
 @CheckReturnValue
 public final class Source {

@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.util.List;
 import java.util.Map;
@@ -16,8 +17,13 @@ class ArgumentTest extends DeviceTest {
                 out[0] = c; out[1] = u; out[2] = n; out[3] = l; out[4] = f; out[5] = d;
             }""";
 
+    private void assumeDoubles() {
+        assumeTrue(cl.device().extensions().contains("cl_khr_fp64"), "the device has no doubles");
+    }
+
     @Test
     void convertsNumbersWhereNothingIsLostButRounding() {
+        assumeDoubles();
         Buffer<double[]> out = cl.buffer(Type.DOUBLE, 6);
         Launch echo =
                 build(ECHO).with(-128, 255, 4_000_000_000L, 7, 0.1, 3, out).over(1);
@@ -32,6 +38,7 @@ class ArgumentTest extends DeviceTest {
 
     @Test
     void namesKernelParameterExpectedAndGiven() {
+        assumeDoubles();
         Launch echo = build(ECHO).with(0, 0, 0, 0, 0, 0, Argument.NULL_BUFFER).over(1);
         Map<String, Runnable> mistakes = Map.of(
                 "expects char c but was given int 128: 128 is outside", () -> queue.enqueue(echo.with("c", 128)),
@@ -68,6 +75,17 @@ class ArgumentTest extends DeviceTest {
                 .containsExactly(
                         new Parameter("amount", "int", "int amount"),
                         new Parameter("values", "int*", "global int* values"));
+    }
+
+    @Test
+    void aParameterMayHaveTheNameOfABuiltInFunction() {
+        Kernel kernel = build(
+                "kernel void k(int length, int step, int _cl_own, global int* min) { *min = length * step + _cl_own; }");
+        Buffer<int[]> out = cl.buffer(Type.INT, 1);
+        assertThat(kernel.parameters()).map(Parameter::name).containsExactly("length", "step", "_cl_own", "min");
+        queue.enqueue(kernel.with(Map.of("length", 2, "step", 3, "_cl_own", 1, "min", out))
+                .over(1));
+        assertThat(queue.read(out)).containsExactly(7);
     }
 
     @Test
@@ -123,6 +141,7 @@ class ArgumentTest extends DeviceTest {
 
     @Test
     void resolvesEveryTypedefWhateverElseTheSourceHolds() {
+        assumeDoubles();
         String others = IntStream.range(0, 10)
                 .mapToObj(i -> "typedef int T%d; kernel void a%d(T%d v) {}".formatted(i, i, i))
                 .collect(Collectors.joining("\n"));

@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -170,7 +169,7 @@ class BufferTest extends DeviceTest {
             assertThat(queue.enqueue(halves.fill(0)).enqueue(halves.fill(value)).read(halves))
                     .containsExactly(one, one);
         }
-        Param half = new Param("h", "half", Param.Kind.VALUE, VectorLayout.named("half"), Short.BYTES, Map.of());
+        Param half = new Param("h", "half", Param.Kind.VALUE, VectorLayout.named("half"), Short.BYTES, List.of());
         assertThat(new Arguments(cl, "k").convert(half, one)).hasToString("1.0");
         assumeTrue(cl.device().hasImages(), "the device has no images");
         Image<short[]> image =

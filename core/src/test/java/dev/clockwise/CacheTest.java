@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.error.BuildException;
+import dev.clockwise.support.ForkedJvm;
 import dev.clockwise.trace.ClCall;
 import java.io.IOException;
 import java.nio.file.Files;
@@ -14,6 +15,8 @@ import java.nio.file.attribute.FileTime;
 import java.nio.file.attribute.PosixFilePermissions;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -126,6 +129,92 @@ class CacheTest {
         assertThat(run(searching, home)).isEqualTo(new Run(13, false));
         Files.delete(sources.resolve("v.h"));
         assertThat(run(searching, home)).isEqualTo(new Run(12, false));
+    }
+
+    @Test
+    void anOptionalHeaderIsNoticedAsItComesAndGoes() throws IOException {
+        Files.writeString(sources.resolve("v.h"), """
+                #if defined(__has_include) && __has_include("tuning.h")
+                #define VALUE 2
+                #else
+                #define VALUE 1
+                #endif""");
+        assertThat(List.of(run(source, home), run(source, home)))
+                .containsExactly(new Run(11, false), new Run(11, true));
+        Path tuning = Files.createFile(sources.resolve("tuning.h"));
+        assertThat(List.of(run(source, home), run(source, home)))
+                .containsExactly(new Run(12, false), new Run(12, true));
+        Files.delete(tuning);
+        assertThat(run(source, home)).isEqualTo(new Run(11, false));
+    }
+
+    @Test
+    void anIncludeThroughAMacroIsCachedOnlyWhileItIsSwitchedOff() throws IOException {
+        Files.writeString(sources.resolve("v.h"), "#define VALUE 1\n#ifdef CUSTOM\n#include CUSTOM\n#endif");
+        assertThat(List.of(run(source, home), run(source, home)))
+                .containsExactly(new Run(11, false), new Run(11, true));
+        for (int value : new int[] {2, 3}) {
+            Files.writeString(sources.resolve("custom.h"), "#undef VALUE\n#define VALUE " + value);
+            assertThat(run(source.define("CUSTOM", "\"custom.h\""), home)).isEqualTo(new Run(10 + value, false));
+        }
+    }
+
+    @Test
+    void headersThatAllIncludeEachOtherAreCached() throws IOException {
+        String all = IntStream.range(0, 40)
+                .mapToObj(i -> "#include \"h" + i + ".h\"\n")
+                .collect(Collectors.joining());
+        for (int i = 0; i < 40; i++) {
+            String guarded = i % 2 == 0 ? "#pragma once\nBODY" : "#ifndef H@\n#define H@\nBODY#endif";
+            Files.writeString(
+                    sources.resolve("h" + i + ".h"),
+                    guarded.replace("BODY", all + "enum { E@ = @ };\n").replace("@", "" + i));
+        }
+        Files.writeString(sources.resolve("v.h"), all + "#define VALUE E39");
+        assertThat(List.of(run(source, home), run(source, home)))
+                .containsExactly(new Run(49, false), new Run(49, true));
+    }
+
+    @Test
+    void globalVariablesStartRightInTheBuildThatFillsTheCache() {
+        Source counting = Source.of("""
+                #if defined(__opencl_c_program_scope_global_variables)
+                global int start = 5;
+                kernel void k(short extra, global int* out) { static global int more = 100; *out = start++ + more++ + extra; }
+                #endif""").option("-cl-std=CL3.0");
+        try (Context cl = Context.create()) {
+            assumeTrue(
+                    cl.device().spec.version().startsWith("OpenCL 3")
+                            && !cl.build(counting.uncached()).kernelNames().isEmpty(),
+                    "the device has no global variables");
+        }
+        assertThat(List.of(run(counting, home), run(counting, home)))
+                .containsExactly(new Run(115, false), new Run(115, true));
+    }
+
+    @Test
+    void aRelativeCacheHomeIsIgnored() throws Exception {
+        Path relative = Path.of("target", "relative-cache-" + System.nanoTime());
+        ForkedJvm.of(OneBuild.class)
+                .environment("CLOCKWISE_CACHE", "")
+                .environment("LOCALAPPDATA", "")
+                .environment("XDG_CACHE_HOME", relative.toString())
+                .environment("POCL_CACHE_DIR", sources.toString())
+                .options("-Duser.home=" + home)
+                .run()
+                .successfulOutput();
+        assertThat(home.resolve(".cache/clockwise/programs")).isNotEmptyDirectory();
+        assertThat(relative.resolve("clockwise")).doesNotExist();
+    }
+
+    static final class OneBuild {
+        private OneBuild() {}
+
+        static void main() {
+            try (Context cl = Context.create()) {
+                cl.build(Source.of("kernel void k(int n) {}")).close();
+            }
+        }
     }
 
     @Test

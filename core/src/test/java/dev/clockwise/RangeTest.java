@@ -3,12 +3,18 @@ package dev.clockwise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
+import java.util.ArrayList;
 import java.util.List;
 import java.util.stream.IntStream;
+import org.jocl.CL;
+import org.jocl.Pointer;
+import org.jocl.Sizeof;
 import org.junit.jupiter.api.Test;
 
 class RangeTest extends DeviceTest {
+    private static final int NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065;
     private static final String VISIT = """
             kernel void visit(global int* out) {
                 size_t x = get_global_id(0), y = get_global_id(1), z = get_global_id(2);
@@ -33,9 +39,10 @@ class RangeTest extends DeviceTest {
                 .isThrownBy(() -> queue.enqueue(launch.inGroupsOf(4, 5)))
                 .withMessageContainingAll(
                         "multiple of the group", "Groups of 2 x 5 would fit", "roundedUp() it runs over 12 x 10");
+        int rows = visit.maxGroupSize() >= 100 ? 10 : visit.maxGroupSize() >= 50 ? 5 : 2;
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> queue.enqueue(launch.inGroupsOf(1000, 1000)))
-                .withMessageContainingAll("may have " + visit.maxGroupSize(), "Groups of 10 x 10 would fit");
+                .withMessageContainingAll("may have " + visit.maxGroupSize(), "Groups of 10 x " + rows + " would fit");
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> launch.inGroupsOf(4))
                 .withMessageContaining("2-D");
@@ -46,6 +53,40 @@ class RangeTest extends DeviceTest {
                 .withMessageContaining("overflows");
         assertThatIllegalStateException().isThrownBy(launch::roundedUp);
         assertThat(queue.enqueue(launch.inGroupsOf(4, 5).roundedUp()).read(out)).containsOnly(4);
+    }
+
+    @Test
+    void theLastGroupMayBeShortExactlyWhereTheDriverAllowsIt() {
+        assumeTrue(cl.device().spec.version().startsWith("OpenCL 3"), "the device has no OpenCL C 3.0");
+        Source newer = Source.of(VISIT).option("-cl-std=CL3.0").define("FRESH", System.nanoTime());
+        int[] support = new int[1];
+        CL.clGetDeviceInfo(
+                Jocl.handle(cl.device()), NON_UNIFORM_WORK_GROUP_SUPPORT, Sizeof.cl_int, Pointer.to(support), null);
+        List<Source> refusing = new ArrayList<>(List.of(Source.of(VISIT).option("-cl-std=CL1.2")));
+        if (support[0] == 0) {
+            refusing.add(newer);
+        } else {
+            refusing.add(newer.option("-cl-uniform-work-group-size"));
+            for (Program program : List.of(cl.build(newer), cl.build(newer))) {
+                Buffer<int[]> out = cl.buffer(Type.INT, 10);
+                assertThat(queue.enqueue(program.kernel("visit")
+                                        .with(out)
+                                        .over(10)
+                                        .inGroupsOf(4))
+                                .read(out))
+                        .containsExactly(4, 4, 4, 4, 4, 4, 4, 4, 2, 2);
+            }
+        }
+        for (Source source : refusing) {
+            Launch launch = cl.build(source)
+                    .kernel("visit")
+                    .with(cl.buffer(Type.INT, 10))
+                    .over(10)
+                    .inGroupsOf(4);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> queue.enqueue(launch))
+                    .withMessageContaining("multiple of the group");
+        }
     }
 
     @Test

@@ -4,13 +4,18 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.error.BuildException;
+import java.io.File;
 import java.io.IOException;
 import java.io.InputStream;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.charset.StandardCharsets;
+import java.nio.file.FileSystem;
+import java.nio.file.FileSystems;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -166,6 +171,69 @@ class SourceTest extends DeviceTest {
         assertThat(valueOf(Source.file(main).define("VALUE", "a + b"))).isEqualTo(8);
     }
 
+    @ParameterizedTest
+    @ValueSource(
+            strings = {
+                "#if __has_include(\"lib/v.h\") && !__has_include(\"no.h\") && !__has_include(<no.h>)\n#define VALUE 7\n#endif",
+                "#define HAS(x) __has_include(x)\n#if HAS(\"lib/v.h\")\n#include \"lib/v.h\"\n#endif",
+                "#include \"operator.h\"\n#include \"operator.h\"\n#define VALUE seven()",
+                "#include \"indirect.h\"\n#include \"indirect.h\"\n#define VALUE seven()",
+                "#include \"once.h\"\n#define AGAIN \"once.h\"\n#include AGAIN\n#define VALUE seven()",
+                "#if 0\n#include \"once.h\"\n#endif\n#include \"once.h\"\n#include \"once.h\"\n#define VALUE seven()",
+                "#include \"self.h\"",
+                "#include \"outer.h\"\n#define VALUE seven()",
+                "#line 4\n#include \"lib/v.h\"\n#undef VALUE\n#define VALUE __LINE__",
+                "%:include \"lib//v.h\"",
+                "#if 0\n#include \"broken.h\"\n#endif\n/* *\\\n/\n#include \"lib/v.h\""
+            })
+    void thePreprocessorsRulesHoldOnDiskAndInAnArchive(String head) throws IOException {
+        Map<String, String> files = Map.of(
+                "main.cl", "\uFEFF" + head + "\r\n" + EMIT,
+                "lib/v.h", "\uFEFF#define VALUE 7",
+                "once.h", "#pragma once\nint seven() { return 7; }",
+                "operator.h", "_Pragma(\"once\")\nint seven() { return 7; }",
+                "indirect.h", "#define PRAGMA(x) _Pragma(#x)\nPRAGMA(once)\nint seven() { return 7; }",
+                "self.h",
+                        "#ifndef A\n#define A\n#include \"self.h\"\n#elif !defined B\n#define B\n#include \"self.h\"\n#else\n#define VALUE 7\n#endif",
+                "outer.h", "#include \"inner.h\"",
+                "inner.h", "#ifndef I\n#define I\n#include \"outer.h\"\nint seven() { return 7; }\n#endif",
+                "broken.h", "/* never closed");
+        try (FileSystem archive = FileSystems.newFileSystem(temporary.resolve("k.zip"), Map.of("create", "true"))) {
+            for (Path folder : List.of(temporary.resolve("my 'kernels' größe"), archive.getPath("/cl"))) {
+                Files.createDirectories(folder.resolve("lib"));
+                for (Map.Entry<String, String> file : files.entrySet()) {
+                    Files.writeString(folder.resolve(file.getKey()), file.getValue());
+                }
+                assertThat(valueOf(Source.file(folder.resolve("main.cl")))).isEqualTo(7);
+            }
+        }
+    }
+
+    @Test
+    void includeNextGoesOnToTheNextDirectory(@TempDir Path first, @TempDir Path second) throws IOException {
+        Files.writeString(first.resolve("v.h"), "#include_next <v.h>\n#define VALUE (BASE + 1)");
+        Files.writeString(second.resolve("v.h"), "#define BASE 6");
+        assertThat(valueOf(
+                        Source.of("#include <v.h>\n" + EMIT).includeFrom(first).includeFrom(second)))
+                .isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"-DU=1\t-DVALUE=7", " -D VALUE=7\r\n -cl-mad-enable ", "-DVALUE=\"8 -I\" -cl-mad-enable"})
+    void optionsAreSplitAtAnyWhiteSpaceOutsideQuotes(String options) {
+        assertThat(valueOf(Source.of("constant int I = 1;\n" + EMIT).option("").option(options)))
+                .isEqualTo(7);
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"größe 日本.cl", "a \"b\\c.cl"})
+    void errorsSpellAFilesNameAsItIs(String name) throws IOException {
+        assumeTrue(name.indexOf('\\') < 0 || File.separatorChar == '/', "the file system has no such names");
+        assertThat(failureOf(Source.file(write(name, "\nconstant int x = nonsense;"))))
+                .contains(name + ":2:");
+        assertThat(failureOf(Source.file(write(name, "#include \"fläche.h\"")))).contains("cannot find fläche.h");
+    }
+
     @Test
     void errorsNameTheUsersFileAndLine() throws IOException {
         write("fine.h", "\n\n\n\n\n\n");
@@ -180,6 +248,11 @@ class SourceTest extends DeviceTest {
                 .contains("c.cl:2:", "cannot find missing.h");
         assertThat(failureOf(Source.file(write("d.cl", "#include \"loop.h\""))))
                 .containsPattern("include cycle: .*loop.h -> .*loop.h");
+        assertThat(failureOf(Source.file(write("e.cl", "#define H \"bad.h\"\n#include H"))))
+                .contains("bad.h:3:");
+        assertThat(failureOf(Source.file(write("f.cl", "typedef int T;\nkernel void k(T t) {"))))
+                .contains("f.cl:2:")
+                .doesNotContain("clockwise_");
         assertThat(failureOf(Source.of(EMIT).define("VALUE").option("-cl-no-such-option")))
                 .contains("-cl-no-such-option");
     }
@@ -200,6 +273,7 @@ class SourceTest extends DeviceTest {
 
     @Test
     void definesAreExactInAnyLocale() {
+        assumeTrue(cl.device().extensions().contains("cl_khr_fp64"), "the device has no doubles");
         Locale before = Locale.getDefault();
         Locale.setDefault(Locale.GERMANY);
         try {
@@ -267,7 +341,7 @@ class SourceTest extends DeviceTest {
     }
 
     @Test
-    void listsKernelsAndLogsWarnings() {
+    void listsKernels() {
         Program program = cl.build(Source.of(KERNELS));
         assertThat(program.kernelNames()).containsExactly("add", "saxpy", "spin");
         assertThat(program.parameters("saxpy")).map(Parameter::name).containsExactly("a", "x", "y");
@@ -281,6 +355,12 @@ class SourceTest extends DeviceTest {
                 .withMessageContaining("Source.file");
         assertThat(cl.build(Source.of("kernel void k(int n) {} // blur.cl")).kernelNames())
                 .containsExactly("k");
+    }
+
+    @Test
+    void logsWarnings() {
+        assumeFalse(
+                cl.device().info().platform().equals("rusticl"), "the driver keeps no log of a build that succeeds");
         Source warns = Source.of("#warning look here " + System.nanoTime() + "\n" + KERNELS)
                 .uncached();
         assertThat(Logs.during(() -> assertThat(cl.build(warns).buildLog()).contains("look here")))

@@ -26,7 +26,6 @@ import net.jqwik.api.Property;
 /** Random structs, declared both as records and in OpenCL C. The kernel numbers every field, and Java must read them so. */
 class StructPropertyTest {
     private static final int STRUCTS = 12;
-    private static final String[] SCALARS = {"char", "short", "int", "long", "float", "double"};
     private static final int[] LANES = {1, 1, 1, 2, 3, 4, 8, 16};
 
     @Property(tries = 3, seed = "20270102")
@@ -36,8 +35,14 @@ class StructPropertyTest {
         StringBuilder java = new StringBuilder("import dev.clockwise.*;\n");
         StringBuilder c = new StringBuilder();
         List<List<String>> leaves = new ArrayList<>();
+        List<String> scalars = new ArrayList<>(List.of("char", "short", "int", "long", "float"));
+        try (Context cl = Context.create()) {
+            if (cl.device().extensions().contains("cl_khr_fp64")) {
+                scalars.add("double");
+            }
+        }
         for (int s = 0; s < STRUCTS; s++) {
-            leaves.add(declare(s, random, leaves, java, c));
+            leaves.add(declare(s, random, scalars, leaves, java, c));
             c.append("kernel void k%d(global S%d* s) { int n = 0;".formatted(s, s));
             for (String element : List.of("s[0]", "s[1]")) {
                 leaves.get(s).forEach(leaf -> c.append(leaf.isEmpty() ? "n++;" : element + leaf + " = n++ % 100 + 1;"));
@@ -69,7 +74,12 @@ class StructPropertyTest {
 
     /** Declares one struct, and returns the C path of each number in Java's order; padding lanes are empty. */
     private static List<String> declare(
-            int s, Random random, List<List<String>> earlier, StringBuilder java, StringBuilder c) {
+            int s,
+            Random random,
+            List<String> scalars,
+            List<List<String>> earlier,
+            StringBuilder java,
+            StringBuilder c) {
         List<String> leaves = new ArrayList<>();
         StringJoiner components = new StringJoiner(", ");
         c.append("typedef struct {");
@@ -77,7 +87,7 @@ class StructPropertyTest {
             int nested = s > 0 && random.nextInt(5) == 0 ? random.nextInt(Math.min(s, 3)) : -1;
             int lanes = nested < 0 ? LANES[random.nextInt(LANES.length)] : 1;
             int length = random.nextInt(4) == 0 ? 1 + random.nextInt(3) : 0;
-            String scalar = nested < 0 ? SCALARS[random.nextInt(SCALARS.length)] : "S" + nested;
+            String scalar = nested < 0 ? scalars.get(random.nextInt(scalars.size())) : "S" + nested;
             c.append("%s%s f%d%s;".formatted(scalar, lanes > 1 ? lanes : "", f, length > 0 ? "[" + length + "]" : ""));
             components.add((lanes > 1 ? "@Lanes(" + lanes + ") " : "") + (length > 0 ? "@Length(" + length + ") " : "")
                     + scalar.replace("char", "byte") + (lanes > 1 || length > 0 ? "[]" : "") + " f" + f);

@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
@@ -44,6 +45,7 @@ class StructTest extends DeviceTest {
 
     @Test
     void recordsGoThroughAKernelAsBufferAndAsArgument() {
+        assumeTrue(cl.device().extensions().contains("cl_khr_fp64"), "the device has no doubles");
         Buffer<Body[]> bodies = cl.buffer(new Body[] {Body.of(1), Body.of(2)});
         queue.enqueue(build(SHIFT).with(bodies, Body.of(10)).over(2));
         assertThat(queue.read(bodies)).usingRecursiveComparison().isEqualTo(new Body[] {Body.of(11), Body.of(12)});
@@ -128,6 +130,7 @@ class StructTest extends DeviceTest {
 
     @Test
     void aRecordOfAnotherSizeIsRefused() {
+        assumeTrue(cl.device().extensions().contains("cl_khr_fp64"), "the device has no doubles");
         Kernel shift = build(SHIFT);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> shift.with(cl.buffer(Type.struct(Inner.class), 1), Body.of(1)))
@@ -146,7 +149,7 @@ class StructTest extends DeviceTest {
         Buffer<float[]> out = cl.buffer(Type.FLOAT, 1);
         assertThatIllegalArgumentException()
                 .isThrownBy(() -> kernel.with(new Swapped(3, 0.5f), out))
-                .withMessageContaining("{step=0, count=4} and {count=0, step=4}");
+                .withMessageContaining("step is at byte 0 of the kernel's struct, and Swapped.step at byte 4");
         assertThat(queue.enqueue(kernel.with(new Renamed(0.5f, 3), out).over(1)).read(out))
                 .containsExactly(1.5f);
     }

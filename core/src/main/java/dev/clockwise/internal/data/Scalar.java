@@ -43,7 +43,7 @@ public enum Scalar {
         return bytes;
     }
 
-    boolean isFloatingPoint() {
+    public boolean isFloatingPoint() {
         return this == HALF || this == FLOAT || this == DOUBLE;
     }
 

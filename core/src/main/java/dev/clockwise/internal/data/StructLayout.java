@@ -5,9 +5,7 @@ import dev.clockwise.trace.Units;
 import java.lang.foreign.MemorySegment;
 import java.lang.reflect.RecordComponent;
 import java.util.ArrayList;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
 /** A record laid out as an OpenCL C struct: each field at a multiple of its alignment, the whole padded likewise. */
@@ -16,7 +14,6 @@ public final class StructLayout implements Layout {
 
     private final Class<?> recordClass;
     private final List<Field> fields = new ArrayList<>();
-    private final Map<String, Integer> offsets = new LinkedHashMap<>();
     private final int bytes;
     private final int alignment;
     private final StructCodec codec;
@@ -30,7 +27,8 @@ public final class StructLayout implements Layout {
      */
     public record Member(RecordComponent component, Layout element, int count) {}
 
-    record Field(RecordComponent component, Layout element, int count, int offset) {}
+    /** A component in its place. */
+    public record Field(RecordComponent component, Layout element, int count, int offset) {}
 
     public StructLayout(Class<?> recordClass, List<Member> members) {
         this.recordClass = recordClass;
@@ -44,7 +42,6 @@ public final class StructLayout implements Layout {
                         this + " is over the limit of " + Units.bytes(MAX_BYTES) + " for one struct");
             }
             fields.add(new Field(member.component, member.element, member.count, (int) offset));
-            offsets.put(member.component.getName(), (int) offset);
             widest = Math.max(widest, member.element.alignment());
         }
         this.alignment = widest;
@@ -87,9 +84,26 @@ public final class StructLayout implements Layout {
         return out;
     }
 
-    /** Returns where each field starts, by name. */
-    public Map<String, Integer> offsets() {
-        return offsets;
+    public List<Field> fields() {
+        return fields;
+    }
+
+    /** Returns the type of the number that a byte belongs to, or null for padding. */
+    public @Nullable Scalar scalarAt(int offset) {
+        for (Field field : fields) {
+            int within = offset - field.offset;
+            if (within >= 0 && within < field.element.bytes() * field.count) {
+                return switch (field.element) {
+                    case StructLayout nested -> nested.scalarAt(within % nested.bytes);
+                    case VectorLayout vector ->
+                        within % vector.bytes()
+                                        < vector.lanes() * vector.scalar().bytes()
+                                ? vector.scalar()
+                                : null;
+                };
+            }
+        }
+        return null;
     }
 
     RecordLoops loops() {

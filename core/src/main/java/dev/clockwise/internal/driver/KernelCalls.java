@@ -32,15 +32,19 @@ public final class KernelCalls {
             long maxGroupSize,
             long preferredMultiple,
             long localBytes,
-            @Nullable Extent requiredGroup) {}
+            @Nullable Extent requiredGroup,
+            boolean unevenGroups) {}
 
     KernelCalls(Driver driver) {
         this.driver = driver;
     }
 
-    public Handle.Kernel create(Handle.Program program, String name) {
-        return driver.own(new Handle.Kernel(
-                driver.create(ClCall.CREATE_KERNEL, code -> CL.clCreateKernel(program.raw, name, code))));
+    public Handle.Kernel create(Handle.Program program, String name, Quirks quirks) {
+        return driver.own(new Handle.Kernel(driver.create(
+                ClCall.CREATE_KERNEL,
+                code -> quirks.compilesInCreateKernel()
+                        ? CompilerStack.call(() -> CL.clCreateKernel(program.raw, name, code))
+                        : CL.clCreateKernel(program.raw, name, code))));
     }
 
     public List<Declared> parameters(Handle.Kernel kernel) {
@@ -82,7 +86,8 @@ public final class KernelCalls {
                 query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
                 query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
                 query.longValue(CL.CL_KERNEL_LOCAL_MEM_SIZE),
-                required[0] == 0 ? null : new Extent(required[0], required[1], required[2]));
+                required[0] == 0 ? null : new Extent(required[0], required[1], required[2]),
+                driver.programs().allowsUnevenGroups(kernel, device));
     }
 
     /** Sets a buffer, image or sampler, or with null a null pointer. JOCL runs in 64-bit processes only. */

@@ -6,12 +6,17 @@ import java.util.Arrays;
 import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Set;
+import java.util.function.IntSupplier;
 import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.cl_device_id;
+import org.jocl.cl_program;
 
 /** Makes, builds and reads programs. */
 public final class ProgramCalls {
+    // Of OpenCL 3.0, which JOCL does not know.
+    private static final int DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065;
+
     private final Driver driver;
 
     ProgramCalls(Driver driver) {
@@ -38,10 +43,14 @@ public final class ProgramCalls {
                         code))));
     }
 
-    /** Builds for every device of the context. Returns 0, or the code with which the compiler refused the source or the options. */
-    public int build(Handle.Program program, String options) {
-        int code = driver.attempt(
-                ClCall.BUILD_PROGRAM, () -> CL.clBuildProgram(program.raw, 0, null, options, null, null));
+    /**
+     * Builds for every device of the context. Returns 0, or the code with which the compiler refused the source or the options.
+     *
+     * @param mayRecurse whether it takes a {@link CompilerStack}; listeners hear of the call on this thread either way
+     */
+    public int build(Handle.Program program, String options, boolean mayRecurse) {
+        IntSupplier build = () -> CL.clBuildProgram(program.raw, 0, null, options, null, null);
+        int code = driver.attempt(ClCall.BUILD_PROGRAM, mayRecurse ? () -> CompilerStack.call(build::getAsInt) : build);
         if (code != CL.CL_SUCCESS && code != CL.CL_BUILD_PROGRAM_FAILURE && code != CL.CL_INVALID_BUILD_OPTIONS) {
             throw Codes.exception(ClCall.BUILD_PROGRAM.toString(), code);
         }
@@ -52,8 +61,7 @@ public final class ProgramCalls {
     public String log(Handle.Program program, List<DeviceSpec> devices) {
         Set<String> logs = new LinkedHashSet<>();
         for (DeviceSpec device : devices) {
-            Query.Getter getter = (p, n, v, r) -> CL.clGetProgramBuildInfo(program.raw, device.raw(), p, n, v, r);
-            logs.add(new Query(driver, ClCall.GET_BUILD_INFO, getter).text(CL.CL_PROGRAM_BUILD_LOG));
+            logs.add(buildQuery(program.raw, device).text(CL.CL_PROGRAM_BUILD_LOG));
         }
         return String.join("\n", logs).strip();
     }
@@ -68,7 +76,10 @@ public final class ProgramCalls {
 
     /** Returns the binary of a program that was built for one device. */
     public byte[] binary(Handle.Program program) {
-        int size = Math.toIntExact(query(program).longValue(CL.CL_PROGRAM_BINARY_SIZES));
+        // PoCL compiles each kernel to answer this.
+        Query.Getter compiling = (p, n, v, r) -> CompilerStack.call(() -> CL.clGetProgramInfo(program.raw, p, n, v, r));
+        int size = Math.toIntExact(
+                new Query(driver, ClCall.GET_PROGRAM_INFO, compiling).longValue(CL.CL_PROGRAM_BINARY_SIZES));
         // Direct memory, because the driver may compile for a long while before it copies.
         ByteBuffer memory = ByteBuffer.allocateDirect(size);
         byte[] binary = new byte[size];
@@ -77,6 +88,38 @@ public final class ProgramCalls {
             memory.get(0, binary);
         }
         return binary;
+    }
+
+    /** Returns whether a program must be replaced once its binary has been read. */
+    public boolean isSpoiledByReadingBinary(Handle.Program program, DeviceSpec device) {
+        return device.quirks().binarySpoilsGlobals()
+                && !device.version().startsWith("OpenCL 1.")
+                && buildQuery(program.raw, device).longValue(CL.CL_PROGRAM_BUILD_GLOBAL_VARIABLE_TOTAL_SIZE) > 0;
+    }
+
+    /** Returns whether a kernel's range may end in a short group, which takes OpenCL C 2.0 and a device that can. */
+    boolean allowsUnevenGroups(Handle.Kernel kernel, DeviceSpec device) {
+        cl_program program = new cl_program();
+        new Query(driver, ClCall.GET_KERNEL_INFO, (p, n, v, r) -> CL.clGetKernelInfo(kernel.raw, p, n, v, r))
+                .handles(CL.CL_KERNEL_PROGRAM, program);
+        String options = buildQuery(program, device).text(CL.CL_PROGRAM_BUILD_OPTIONS);
+        int language = options.lastIndexOf("-cl-std=");
+        if (language < 0
+                || options.startsWith("-cl-std=CL1", language)
+                || options.contains("-cl-uniform-work-group-size")
+                || device.version().startsWith("OpenCL 1.")) {
+            return false;
+        }
+        Query query =
+                new Query(driver, ClCall.GET_DEVICE_INFO, (p, n, v, r) -> CL.clGetDeviceInfo(device.raw(), p, n, v, r));
+        return device.version().startsWith("OpenCL 2.") || query.intValue(DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0;
+    }
+
+    private Query buildQuery(cl_program program, DeviceSpec device) {
+        return new Query(
+                driver,
+                ClCall.GET_BUILD_INFO,
+                (p, n, v, r) -> CL.clGetProgramBuildInfo(program, device.raw(), p, n, v, r));
     }
 
     private Query query(Handle.Program program) {

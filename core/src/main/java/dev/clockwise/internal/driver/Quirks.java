@@ -8,6 +8,9 @@ import dev.clockwise.trace.DeviceType;
  *
  * @param threadSafe whether two threads may call it at once
  * @param faithfulBinaries whether a program loaded from its binary behaves like one built from source
+ * @param binarySpoilsGlobals whether a program's global variables are no longer initialised once its binary has been read
+ * @param compilesInCreateKernel whether making a kernel runs the compiler
+ * @param splitsOptionsAtQuotes whether a quote ends a build option, after which the rest can crash the compiler
  * @param mapsInPlace whether mapping a part of a buffer moves nothing, and leaves the rest free for kernels
  * @param crossesBus whether transfers cross a bus, which is where pinned memory pays
  * @param slowTimestamps whether a queue that can give timestamps slows the commands that want none
@@ -19,6 +22,9 @@ import dev.clockwise.trace.DeviceType;
 public record Quirks(
         boolean threadSafe,
         boolean faithfulBinaries,
+        boolean binarySpoilsGlobals,
+        boolean compilesInCreateKernel,
+        boolean splitsOptionsAtQuotes,
         boolean mapsInPlace,
         boolean crossesBus,
         boolean slowTimestamps,
@@ -37,6 +43,9 @@ public record Quirks(
         return new Quirks(
                 /* threadSafe= */ !oclgrind,
                 /* faithfulBinaries= */ !oclgrind,
+                /* binarySpoilsGlobals= */ device.platform().equals("Portable Computing Language"),
+                /* compilesInCreateKernel= */ rusticl,
+                /* splitsOptionsAtQuotes= */ rusticl,
                 /* mapsInPlace= */ cpu && !oclgrind && !rusticl,
                 /* crossesBus= */ device.type() == DeviceType.DISCRETE_GPU,
                 /* slowTimestamps= */ !cpu,

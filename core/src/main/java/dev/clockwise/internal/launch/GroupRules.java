@@ -34,7 +34,7 @@ final class GroupRules {
                     + device.info().name() + advice(shape, group, limits, device);
         }
         Extent global = shape.global();
-        if (global.x() % group.x() != 0 || global.y() % group.y() != 0 || global.z() % group.z() != 0) {
+        if (!limits.unevenGroups() && !Grid.roundUp(global, group).equals(global)) {
             return "the range must be a multiple of the group"
                     + ". With roundedUp() it runs over "
                     + Grid.roundUp(global, group).toString(dimensions)

@@ -42,7 +42,11 @@ public final class NativeKernel extends Resource {
     public static NativeKernel of(Owned<Handle.Program> program, String name, int parameters) {
         Driver driver = program.context().driver();
         return program.use(() -> {
-            Handle.Kernel handle = driver.kernels().create(program.handle(), name);
+            Handle.Kernel handle = driver.kernels()
+                    .create(
+                            program.handle(),
+                            name,
+                            program.context().devices().getFirst().quirks());
             return register(Failures.orUndo(
                     () -> new NativeKernel(program, handle, name, parameters), () -> driver.release(handle)));
         });

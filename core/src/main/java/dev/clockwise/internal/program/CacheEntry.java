@@ -51,11 +51,7 @@ final class CacheEntry {
                     writeText(out, param.kind().name());
                     writeText(out, Objects.toString(param.element(), ""));
                     out.writeInt(param.bytes());
-                    out.writeInt(param.fields().size());
-                    for (Map.Entry<String, Integer> field : param.fields().entrySet()) {
-                        writeText(out, field.getKey());
-                        out.writeInt(field.getValue());
-                    }
+                    writeFields(out, param.fields());
                 }
             }
             writeText(out, log);
@@ -92,10 +88,22 @@ final class CacheEntry {
         return new CacheEntry(lookups, kernels, log, binary);
     }
 
-    private static Map<String, Integer> readFields(ByteBuffer in) {
-        Map<String, Integer> fields = new LinkedHashMap<>();
+    private static void writeFields(DataOutputStream out, List<Param.Field> fields) throws IOException {
+        out.writeInt(fields.size());
+        for (Param.Field field : fields) {
+            writeText(out, field.name());
+            out.writeInt(field.offset());
+            out.writeInt(field.bytes());
+            writeText(out, Objects.toString(field.element(), ""));
+            writeFields(out, field.fields());
+        }
+    }
+
+    private static List<Param.Field> readFields(ByteBuffer in) {
+        List<Param.Field> fields = new ArrayList<>();
         for (int left = in.getInt(); left > 0; left--) {
-            fields.put(readText(in), in.getInt());
+            fields.add(new Param.Field(
+                    readText(in), in.getInt(), in.getInt(), VectorLayout.named(readText(in)), readFields(in)));
         }
         return fields;
     }

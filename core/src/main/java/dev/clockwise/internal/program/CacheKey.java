@@ -9,7 +9,7 @@ import java.util.TreeMap;
 /** All that a program's binary depends on besides its includes. An entry holds the whole key, so two that share a file's name only displace each other. */
 final class CacheKey {
     /** Raise this when an entry's layout changes, or what a source expands to. */
-    private static final String FORMAT = "clockwise-program-5";
+    private static final String FORMAT = "clockwise-program-6";
 
     // Drivers take further compiler options from variables such as these.
     private static final List<String> DRIVER_PREFIXES =

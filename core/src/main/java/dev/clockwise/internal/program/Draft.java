@@ -1,12 +1,11 @@
 package dev.clockwise.internal.program;
 
 import java.nio.file.Path;
-import java.util.Set;
 
 /** A recipe whose first file has been read. It is expanded on demand, which a cached source never is. */
 public final class Draft {
     final Includes includes;
-    private final Recipe recipe;
+    final Recipe recipe;
     private final Unit written;
 
     /** Reads the file as it is now. */
@@ -33,13 +32,6 @@ public final class Draft {
     /** Returns all that the expansion depends on besides the included files. It is a name for the program, and does not compile. */
     Unit written() {
         return written;
-    }
-
-    /** Reads the included files as they are now. */
-    Unit expanded() {
-        StringBuilder out = new StringBuilder(recipe.defineLines());
-        Set<SourceFile> unresolved = new Inliner(recipe, includes, out).run();
-        return recipe.unit(out.toString(), unresolved);
     }
 
     /** Returns what tells this program from others, as far as it has been read. */

@@ -1,6 +1,7 @@
 package dev.clockwise.internal.program;
 
 import java.nio.file.InvalidPathException;
+import java.nio.file.Path;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -38,14 +39,15 @@ final class Includes {
 
     private record Answer(Lookup lookup, @Nullable Found file) {}
 
-    private final Recipe recipe;
+    private final List<Path> directories;
     private final List<Found> found = new ArrayList<>();
     private final Map<Object, Found> firstByIdentity = new HashMap<>();
     private final Map<String, Answer> answers = new LinkedHashMap<>();
 
     /** Reads the first file as it is now. */
     Includes(Recipe recipe) {
-        this.recipe = recipe;
+        directories = new ArrayList<>(recipe.includeDirectories());
+        directories.add(Path.of(""));
         SourceFile root = recipe.root();
         if (open(root) == null) {
             throw new IllegalArgumentException(
@@ -54,14 +56,18 @@ final class Includes {
     }
 
     Found root() {
-        return found.get(0);
+        return found.getFirst();
     }
 
-    /** Looks beside a file, if one is given, and then in the include directories. */
+    List<Found> found() {
+        return found;
+    }
+
+    /** Looks beside a file, if one is given, then in the include directories, and last in the working directory, as drivers do. */
     @Nullable
     Found find(@Nullable Found beside, String path) {
         Found file = beside == null ? null : answer(beside.number, path).file;
-        for (int i = 0; file == null && i < recipe.includeDirectories().size(); i++) {
+        for (int i = 0; file == null && i < directories.size(); i++) {
             file = answer(~i, path).file;
         }
         return file;
@@ -116,8 +122,7 @@ final class Includes {
             return open(
                     origin >= 0
                             ? found.get(origin).source.sibling(path)
-                            : new SourceFile.Disk(
-                                    recipe.includeDirectories().get(~origin).resolve(path)));
+                            : new SourceFile.Disk(directories.get(~origin).resolve(path)));
         } catch (InvalidPathException e) {
             return null;
         }

@@ -1,58 +1,68 @@
 package dev.clockwise.internal.program;
 
 import dev.clockwise.internal.program.Includes.Found;
-import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Collections;
-import java.util.Deque;
 import java.util.HashMap;
-import java.util.HashSet;
-import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Replaces each {@code #include} with its file, between {@code #line} directives. It evaluates no condition, so an
- * include that cannot be followed becomes an {@code #error}, which the compiler meets only if that branch is live.
+ * Replaces each {@code #include} with its file, between {@code #line} directives, so that the text can be cached, read from a jar
+ * and compiled on another machine. It knows no macro and evaluates no condition. What it leaves out becomes an {@code #error},
+ * which the compiler meets only if that branch is live, and what it cannot copy exactly is for {@link DriverIncludes}.
  */
 final class Inliner {
-    static final int MAX_DEPTH = 64;
+    /** The error in place of a file that was left out. A compiler that meets it must follow the includes itself. */
+    static final String LEFT_OUT = "clockwise_left_out";
+
+    static final String LEFT_OUT_LINE = "#error " + LEFT_OUT + "\n";
+
+    private static final int MAX_DEPTH = 64;
+    // Headers that all include each other would grow exponentially. Most repeats are skipped anyway.
+    private static final int GUARDED_REPEAT_BYTES = 256 << 10;
+    private static final int CONDITIONAL_REPEAT_BYTES = SourceFile.MAX_BYTES / 4;
 
     private static final Pattern PATH = Pattern.compile("\"([^\"]+)\"|<([^>]+)>");
+    private static final Pattern HAS_INCLUDE = Pattern.compile("\\b__has_include\\s*\\(\\s*(?:" + PATH + ")\\s*\\)");
+    private static final Pattern HAS_INCLUDE_SUPPORT =
+            Pattern.compile("\\b(?:defined|ifn?def|define)[\\s(]*__has_include\\b");
+    private static final List<String> OTHER_INCLUDES = List.of("include_next", "import", "embed");
 
     private final Recipe recipe;
     private final Includes includes;
-    private final StringBuilder out;
+    private final StringBuilder out = new StringBuilder();
     private final Map<Found, Header> headers = new HashMap<>();
     private final List<Found> stack = new ArrayList<>();
-    private final Map<String, Found> definers = new HashMap<>();
-    private final Set<String> unreliableGuards = new HashSet<>();
-    // For each open conditional branch, the guarded files that are certain to have been compiled within it.
-    private final Deque<Branch> branches = new ArrayDeque<>(List.of(new Branch("", new HashSet<>())));
-    private final Set<SourceFile> leftToCompiler = new LinkedHashSet<>();
+    private long repeatedBytes;
+    private boolean exact = true;
+    private boolean selfContained = true;
 
-    /** A conditional branch, with the macro that it tests if it is an {@code #ifndef}. */
-    private record Branch(String unlessDefined, Set<Found> compiled) {}
-
-    Inliner(Recipe recipe, Includes includes, StringBuilder out) {
+    Inliner(Recipe recipe, Includes includes) {
         this.recipe = recipe;
         this.includes = includes;
-        this.out = out;
-        unreliableGuards.addAll(recipe.defines().keySet());
     }
 
-    /** Appends the source, and returns the files that have an include which only the compiler can follow. */
-    Set<SourceFile> run() {
-        inline(includes.root(), header(includes.root()));
-        return leftToCompiler;
+    Unit run() {
+        out.append(recipe.defineLines());
+        Found root = includes.root();
+        inline(root, Header.of(root.name(), root.text()));
+        String text = out.toString();
+        exact &= !recipe.includesThroughMacrosOrOptions()
+                && !text.contains("__INCLUDE_LEVEL__")
+                && !(text.contains("_Pragma")
+                        && Pattern.compile("[(\"]\\s*once\\b").matcher(text).find());
+        return recipe.unit(text, selfContained && exact);
     }
 
-    private Header header(Found file) {
-        return headers.computeIfAbsent(file, key -> Header.of(file.name(), file.text(), headers.size()));
+    /** Returns whether the text means what the files do, provided that the compiler meets no {@link #LEFT_OUT}. */
+    boolean isExact() {
+        return exact;
     }
 
     private void inline(Found file, Header header) {
@@ -60,113 +70,122 @@ final class Inliner {
             throw new IllegalArgumentException(
                     "Includes nest deeper than the limit of " + MAX_DEPTH + " at " + file.name());
         }
+        headers.put(file, header);
         stack.add(file);
-        boolean reliable = hasReliableGuard(file, header);
-        if (reliable) {
-            branches.getLast().compiled.add(file);
-        }
-        if (header.pragmaOnce()) {
-            emit("#ifndef " + header.guard() + "\n#define " + header.guard());
-        }
         mark(file, 1);
-        // A reliable guard is no real branch: either this copy or an earlier one is compiled.
-        copyLines(file, header, reliable && !header.pragmaOnce() ? -1 : 0);
-        if (header.pragmaOnce()) {
-            emit("#endif");
-        }
-        stack.remove(stack.size() - 1);
-    }
-
-    private void copyLines(Found file, Header header, int startDepth) {
-        int depth = startDepth;
         boolean shifted = false;
+        int depth = header.guard() == null ? 0 : -1;
         for (Lines.Line line : header.lines()) {
-            if (line.directive().equals("include")) {
-                include(file, line);
+            boolean isInclude = line.directive().equals("include");
+            if (isInclude) {
+                include(file, line, depth > 0);
                 shifted = true;
-                mark(file, line.next());
-                continue;
+                exact &= !header.renumbers();
+            } else {
+                copy(file, line);
             }
-            emit(Header.isPragmaOnce(line) ? "\n".repeat(line.next() - line.number() - 1) : line.text());
-            noteMacro(file, line);
-            boolean endsBranch = Header.closesBranch(line) || Header.switchesBranch(line);
-            if (endsBranch && depth-- > 0) {
-                branches.removeLast();
-            }
-            if ((Header.opensBranch(line) || Header.switchesBranch(line)) && ++depth > 0) {
-                branches.addLast(new Branch(line.directive().equals("ifndef") ? line.operand() : "", new HashSet<>()));
-            }
-            if (endsBranch && shifted) {
-                // The #line after an include counts for nothing in a branch that the compiler skips.
+            depth += line.nesting();
+            // The #line after an include counts for nothing in a branch that the compiler skips.
+            if (isInclude || (shifted && (line.closesBranch() || line.switchesBranch()))) {
                 mark(file, line.next());
             }
         }
+        stack.removeLast();
     }
 
-    private void noteMacro(Found file, Lines.Line line) {
-        boolean undefines = line.directive().equals("undef");
-        if (undefines || line.directive().equals("define")) {
-            String macro = Header.macro(line);
-            if (undefines || !definers.computeIfAbsent(macro, key -> file).equals(file)) {
-                unreliableGuards.add(macro);
-            }
+    private void copy(Found file, Lines.Line line) {
+        exact &= !OTHER_INCLUDES.contains(line.directive());
+        if (line.isPragmaOnce()) {
+            emit(line.replacedBy("#define " + onceMacro(file)));
+        } else if (line.joined().contains("__has_include")) {
+            String answered = HAS_INCLUDE.matcher(line.joined()).replaceAll(test -> hasInclude(file, test));
+            String others = HAS_INCLUDE.matcher(answered).replaceAll("");
+            // In a macro it is relative to the file that uses the macro.
+            exact &= !HAS_INCLUDE_SUPPORT.matcher(others).replaceAll("").contains("__has_include")
+                    && (line.directive().endsWith("if") || answered.equals(line.joined()));
+            emit(line.replacedBy(answered));
+        } else {
+            emit(line.text());
         }
     }
 
-    private boolean hasReliableGuard(Found file, Header header) {
-        String guard = header.guard();
-        if (guard == null
-                || unreliableGuards.contains(guard)
-                || recipe.compilerOptions().contains(guard)) {
-            return false;
-        }
-        Found definer = definers.get(guard);
-        return definer == null || definer.equals(file);
+    private String hasInclude(Found from, MatchResult path) {
+        return find(from, path) != null ? " 1 " : path.group(1) != null ? " 0 " : "$0";
     }
 
-    private void include(Found from, Lines.Line line) {
+    private @Nullable Found find(Found from, MatchResult path) {
+        boolean quoted = path.group(1) != null;
+        Found file =
+                includes.find(quoted ? from : null, path.group(quoted ? 1 : 2).replace('\\', '/'));
+        // It may be a header of the driver's own.
+        selfContained &= quoted || file != null;
+        return file;
+    }
+
+    private void include(Found from, Lines.Line line, boolean conditional) {
         Matcher path = PATH.matcher(line.operand());
-        boolean literal = path.matches();
-        boolean quoted = literal && path.group(1) != null;
-        Found file = literal
-                ? includes.find(quoted ? from : null, path.group(quoted ? 1 : 2).replace('\\', '/'))
-                : null;
+        if (!path.lookingAt()) {
+            // The name is a macro. Outside any condition, a compile that meets the error can be spared.
+            exact &= conditional;
+            emit(LEFT_OUT_LINE + line.text());
+            return;
+        }
+        Found file = find(from, path);
         if (file != null) {
             follow(file);
-        } else if (quoted) {
+        } else if (path.group(1) != null) {
             error("cannot find " + path.group(1) + " beside " + from.name() + " or in the include directories "
                     + recipe.includeDirectories());
         } else {
-            // A macro, or a header of the driver's own.
-            leftToCompiler.add(from.source());
             emit(line.text());
         }
     }
 
     private void follow(Found file) {
-        Header header = header(file);
-        // Leaving out what is certain to be empty keeps headers that all include each other from growing exponentially.
-        if (hasReliableGuard(file, header) && branches.stream().anyMatch(branch -> branch.compiled.contains(file))) {
+        Header header = headers.get(file);
+        if (header != null) {
+            repeat(file, header);
             return;
         }
-        if (branches.size() > 1
-                && hasReliableGuard(file, header)
-                && branches.getLast().unlessDefined.equals(header.guard())) {
-            // A guard that is repeated around the include is no real branch either.
-            Branch repeated = branches.removeLast();
-            inline(file, header);
-            branches.addLast(repeated);
+        try {
+            header = Header.of(file.name(), file.text());
+        } catch (IllegalArgumentException e) {
+            error(String.valueOf(e.getMessage()));
             return;
         }
-        // A file gets a second turn, in which a guard of any form can switch it off.
-        int allowed = header.lines().stream().anyMatch(Header::opensBranch) ? 2 : 1;
-        if (Collections.frequency(stack, file) < allowed) {
-            inline(file, header);
-        } else {
-            List<Found> cycle = stack.subList(stack.lastIndexOf(file), stack.size());
+        inline(file, header);
+    }
+
+    private void repeat(Found file, Header header) {
+        emit("#ifndef " + onceMacro(file));
+        long allowedBytes = header.isGuarded()
+                ? GUARDED_REPEAT_BYTES
+                : header.conditional() ? CONDITIONAL_REPEAT_BYTES : Long.MAX_VALUE;
+        // A second turn lets a guard of any form, or that of another file, end a cycle.
+        int turns = header.isGuarded() ? 1 : 2;
+        List<Found> cycle = stack.contains(file) ? stack.subList(stack.lastIndexOf(file), stack.size()) : List.of();
+        if (!cycle.isEmpty()
+                && headers.entrySet().stream()
+                        .noneMatch(h -> h.getValue().conditional() && cycle.contains(h.getKey()))) {
             error("include cycle: " + cycle.stream().map(f -> f.name() + " -> ").collect(Collectors.joining())
                     + file.name());
+        } else if (Collections.frequency(stack, file) < turns
+                && repeatedBytes < allowedBytes
+                && stack.size() < MAX_DEPTH / 2) {
+            repeatedBytes += file.text().length() + file.name().length();
+            inline(file, header);
+        } else if (header.guard() != null) {
+            mark(file, header.guard().number());
+            copy(file, header.guard());
+            emit(LEFT_OUT_LINE + "#endif");
+        } else {
+            emit(LEFT_OUT_LINE);
         }
+        emit("#endif");
+    }
+
+    private static String onceMacro(Found file) {
+        return "CLOCKWISE_ONCE_" + file.firstNumber();
     }
 
     private void error(String message) {
@@ -174,7 +193,7 @@ final class Inliner {
     }
 
     private void mark(Found file, int line) {
-        emit("#line " + line + " " + Lines.quoted(file.name()));
+        emit(Lines.mark(file.name(), line));
     }
 
     private void emit(String text) {

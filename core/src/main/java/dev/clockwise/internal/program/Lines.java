@@ -13,8 +13,12 @@ import java.util.regex.Pattern;
  * directive and no byte in them reaches the compiler, while lines and columns stay where they were.
  */
 final class Lines {
-    private static final Pattern DIRECTIVE = Pattern.compile("\\s*+#\\s*+(\\w++)(.*)", Pattern.DOTALL);
-    private static final Pattern QUOTED_INCLUDE = Pattern.compile("\\s*+#\\s*+include\\s*+");
+    private static final Pattern DIRECTIVE = Pattern.compile("\\s*+(?:#|%:|\\?\\?=)\\s*+(\\w++)(.*)", Pattern.DOTALL);
+    private static final Pattern BEFORE_PATH =
+            Pattern.compile("\\s*+#(?:\\s*+include\\w*+|.*__has_include\\w*+\\s*+\\()\\s*+", Pattern.DOTALL);
+    private static final Pattern COMMENT_END = Pattern.compile("\\*(?:\\\\\n)*+/");
+    // Keeps a very long line from being searched again at each of its operators.
+    private static final int MAX_PATH_COLUMN = 4096;
     private static final String SPLICE = "\\\n";
 
     /**
@@ -25,7 +29,46 @@ final class Lines {
      * @param next the line after the last
      * @param directive the word after {@code #}, or empty
      */
-    record Line(String text, int number, int next, String directive, String operand) {}
+    record Line(String text, int number, int next, String directive, String operand) {
+        String joined() {
+            return text.replace(SPLICE, "");
+        }
+
+        /** Returns other text that takes as many lines. */
+        String replacedBy(String other) {
+            return other + "\n".repeat(next - number - 1);
+        }
+
+        boolean isBlank() {
+            return joined().isBlank();
+        }
+
+        boolean isPragmaOnce() {
+            return directive.equals("pragma")
+                    ? operand.equals("once")
+                    : text.strip().equals("_Pragma(\"once\")");
+        }
+
+        boolean renumbers() {
+            return directive.equals("line") || (!directive.isEmpty() && Character.isDigit(directive.charAt(0)));
+        }
+
+        int nesting() {
+            return opensBranch() ? 1 : closesBranch() ? -1 : 0;
+        }
+
+        boolean opensBranch() {
+            return directive.startsWith("if");
+        }
+
+        boolean switchesBranch() {
+            return directive.startsWith("el");
+        }
+
+        boolean closesBranch() {
+            return directive.equals("endif");
+        }
+    }
 
     private final String name;
     private final String source;
@@ -45,24 +88,31 @@ final class Lines {
             throw new IllegalArgumentException(
                     name + " holds NUL bytes, as UTF-16 and binary files do; save it as UTF-8");
         }
+        return new Lines(name, normalized(saved).stripTrailing() + "\n\n").scan();
+    }
+
+    static String normalized(String saved) {
         // Joined files have byte-order marks inside too, and DOS ends a file with Ctrl-Z.
-        String source = saved.replace("\uFEFF", "")
+        return saved.replace("\uFEFF", "")
                 .replace("\u001A", "")
                 .replace("\r\n", "\n")
                 .replace('\r', '\n');
-        return new Lines(name, source + "\n\n").scan();
+    }
+
+    static String mark(String file, int line) {
+        return "#line " + line + " " + quoted(file);
     }
 
     /** Returns the text as a C string literal in plain ASCII. */
     static String quoted(String text) {
         StringBuilder literal = new StringBuilder("\"");
-        text.replace("\\", "\\\\").replace("\"", "\\\"").codePoints().forEach(c -> appendEscaped(literal, c));
+        text.codePoints().forEach(c -> appendEscaped(literal, c));
         return literal.append('"').toString();
     }
 
-    /** JOCL passes source in the platform's charset, which may lack the character. */
+    /** JOCL passes source in the platform's charset, which may lack the character. Intel's compiler ends a #line at any quote. */
     private static void appendEscaped(StringBuilder literal, int codePoint) {
-        if (codePoint >= ' ' && codePoint < 0x7F) {
+        if (codePoint >= ' ' && codePoint < 0x7F && codePoint != '"' && codePoint != '\\') {
             literal.append((char) codePoint);
             return;
         }
@@ -72,12 +122,15 @@ final class Lines {
     }
 
     private List<Line> scan() {
-        while (position < source.length()) {
+        // The second line break is there only to end a line that a last backslash continues.
+        while (position < source.length() - 1 || !text.isEmpty()) {
             char c = source.charAt(position);
             if (c == '\n') {
                 endLine();
             } else if (c == '"' || c == '\'') {
                 literal(c);
+            } else if (c == '<' && isBeforePath()) {
+                literal('>');
             } else if (c == '/' && source.charAt(position + 1) == '/') {
                 lineComment();
             } else if (c == '/' && source.charAt(position + 1) == '*') {
@@ -109,8 +162,12 @@ final class Lines {
         return true;
     }
 
+    private boolean isBeforePath() {
+        return text.length() < MAX_PATH_COLUMN && BEFORE_PATH.matcher(text).matches();
+    }
+
     private void literal(char quote) {
-        boolean isPath = QUOTED_INCLUDE.matcher(text).matches();
+        boolean isPath = isBeforePath();
         text.append(source.charAt(position++));
         boolean escaped = false;
         while (source.charAt(position) != '\n') {
@@ -140,11 +197,11 @@ final class Lines {
     }
 
     private void blockComment() {
-        int end = source.indexOf("*/", position + 2);
-        if (end < 0) {
+        Matcher end = COMMENT_END.matcher(source);
+        if (!end.find(position + 2)) {
             throw new IllegalArgumentException(name + ":" + current + ": a comment is opened and never closed");
         }
-        for (; position < end + 2; position++) {
+        for (; position < end.end(); position++) {
             if (source.charAt(position) == '\n') {
                 // A comment does not end a directive, so neither may what stands in for it.
                 text.append(SPLICE);
@@ -159,8 +216,8 @@ final class Lines {
         position++;
         current++;
         String whole = text.toString();
-        Matcher directive = whole.indexOf('#') < 0 ? null : DIRECTIVE.matcher(whole.replace(SPLICE, ""));
-        if (directive != null && directive.matches()) {
+        Matcher directive = DIRECTIVE.matcher(whole.replace(SPLICE, ""));
+        if (directive.matches()) {
             lines.add(new Line(
                     whole,
                     first,
@@ -172,9 +229,5 @@ final class Lines {
         }
         text.setLength(0);
         first = current;
-    }
-
-    static boolean isBlank(Line line) {
-        return line.text.replace(SPLICE, "").isBlank();
     }
 }

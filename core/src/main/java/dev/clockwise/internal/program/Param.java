@@ -2,7 +2,8 @@ package dev.clockwise.internal.program;
 
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.KernelCalls;
-import java.util.Map;
+import java.util.List;
+import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -11,10 +12,20 @@ import org.jspecify.annotations.Nullable;
  * @param type as declared, without qualifiers
  * @param element the built-in type of the value or of what it points to, where that is known
  * @param bytes the size of the value or of what it points to, or 0 where that is unknown
- * @param fields for a struct, the offsets of the fields that could be found, by name
+ * @param fields for a struct, the fields that could be found
  */
 public record Param(
-        String name, String type, Kind kind, @Nullable VectorLayout element, int bytes, Map<String, Integer> fields) {
+        String name, String type, Kind kind, @Nullable VectorLayout element, int bytes, List<Field> fields) {
+    /**
+     * A field as the compiler laid it out.
+     *
+     * @param offset from the start of the outermost struct
+     * @param element its built-in type or that of its array's elements, if it has one
+     * @param fields those of a struct, or of the first in an array
+     */
+    public record Field(
+            String name, int offset, int bytes, @Nullable VectorLayout element, List<Field> fields) {}
+
     /** What a parameter takes. */
     public enum Kind {
         GLOBAL("global "),
@@ -33,7 +44,7 @@ public record Param(
         }
     }
 
-    static Param of(KernelCalls.Declared declared) {
+    static Param of(KernelCalls.Declared declared, String source) {
         String type = declared.type();
         Kind kind = switch (declared.space()) {
             case GLOBAL -> Kind.GLOBAL;
@@ -45,7 +56,14 @@ public record Param(
             case READ_WRITE_IMAGE -> Kind.READ_WRITE_IMAGE;
         };
         VectorLayout element = VectorLayout.named(pointee(type));
-        return new Param(declared.name(), type, kind, element, element == null ? 0 : element.bytes(), Map.of());
+        // PoCL renames built-in functions with macros, and so whatever else has such a name.
+        String name = declared.name().startsWith("_cl_")
+                        && !Pattern.compile("\\b" + declared.name() + "\\b")
+                                .matcher(source)
+                                .find()
+                ? declared.name().substring("_cl_".length())
+                : declared.name();
+        return new Param(name, type, kind, element, element == null ? 0 : element.bytes(), List.of());
     }
 
     private static String pointee(String type) {

@@ -1,6 +1,7 @@
 package dev.clockwise.internal.program;
 
 import dev.clockwise.error.BuildException;
+import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
@@ -20,11 +21,16 @@ final class ParameterlessKernels {
 
     /** Returns the copy, or throws the failure if it has another cause. */
     static Unit padded(Unit unit, BuildException failure) {
-        Matcher declaration = DECLARATION.matcher(unit.text());
+        Matcher declaration = DECLARATION.matcher(unit.inlined().replace(Inliner.LEFT_OUT_LINE, ""));
         if (!failure.log().contains("ptxas") || !declaration.find()) {
             throw failure;
         }
-        return new Unit(unit.name(), declaration.replaceAll("$1int " + PADDING + ")"), unit.options(), false);
+        // An include through a macro is still to be looked for beside the first file.
+        String beside = unit.text().equals(unit.inlined())
+                ? ""
+                : Recipe.includeOption(
+                        Path.of(unit.name(), "..").toAbsolutePath().normalize());
+        return new Unit(unit.name(), declaration.replaceAll("$1int " + PADDING + ")"), unit.options() + beside, false);
     }
 
     static Unit undescribed(Unit unit) {

@@ -5,11 +5,15 @@ import dev.clockwise.error.ClException;
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Driver;
 import dev.clockwise.internal.driver.Handle;
+import dev.clockwise.internal.driver.Quirks;
 import dev.clockwise.internal.util.Failures;
+import java.io.IOException;
+import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
@@ -19,10 +23,13 @@ import org.slf4j.LoggerFactory;
 /** Builds programs for one context, from the cache where it can. */
 public final class ProgramBuilder {
     private static final Logger LOG = LoggerFactory.getLogger(ProgramBuilder.class);
+    // Too small to hold a deep expression, and loaded in little more time than it takes to start a thread.
+    private static final int SMALL_BINARY_BYTES = 64 << 10;
 
     private final Driver driver;
     private final Handle.Context context;
     private final List<DeviceSpec> devices;
+    private final Quirks quirks;
     private final @Nullable ProgramCache cache;
 
     /** A program, whose handle the caller now owns, with its kernels by name and the compiler's warnings. */
@@ -33,27 +40,37 @@ public final class ProgramBuilder {
         this.driver = driver;
         this.context = context;
         this.devices = devices;
-        this.cache = devices.size() == 1 && devices.get(0).quirks().faithfulBinaries() ? cache : null;
+        this.quirks = devices.getFirst().quirks();
+        this.cache = devices.size() == 1 && quirks.faithfulBinaries() ? cache : null;
     }
 
     public Built build(Draft draft) {
-        Built built = cache != null && draft.written().cacheable()
-                ? throughCache(cache, draft)
-                : fromSource(draft.expanded());
+        Built cached = cache != null && draft.written().cacheable() ? load(cache, draft) : null;
+        Built built = cached != null ? cached : fromFiles(draft);
         if (built.log.toLowerCase(Locale.ROOT).contains("warning")) {
             LOG.warn("Warnings for {}:\n{}", draft.name(), built.log);
         }
         return built;
     }
 
-    private Built throughCache(ProgramCache store, Draft draft) {
-        Built cached = load(store, draft);
-        if (cached != null) {
-            return cached;
+    private Built fromFiles(Draft draft) {
+        Inliner inliner = new Inliner(draft.recipe, draft.includes);
+        Unit inlined = inliner.run();
+        try {
+            if (inliner.isExact()) {
+                Built built = fromSource(inlined);
+                return cache != null && inlined.cacheable() ? save(cache, draft, built) : built;
+            }
+        } catch (BuildException e) {
+            if (!e.log().contains(Inliner.LEFT_OUT)) {
+                throw e;
+            }
         }
-        Unit unit = draft.expanded();
-        Built built = fromSource(unit);
-        return unit.cacheable() ? save(store, draft, built) : built;
+        try (DriverIncludes files = new DriverIncludes()) {
+            return fromSource(files.unit(draft.recipe, draft.includes, inlined));
+        } catch (IOException e) {
+            throw new UncheckedIOException("Could not copy " + draft.name() + " to where the driver can read it", e);
+        }
     }
 
     private @Nullable Built load(ProgramCache store, Draft draft) {
@@ -71,24 +88,33 @@ public final class ProgramBuilder {
         return new CacheKey(draft.written(), devices.get(0).identity());
     }
 
+    /** Stores a program, and returns it or the one that replaces it. */
     private Built save(ProgramCache store, Draft draft, Built built) {
+        CacheEntry entry;
+        boolean spoiled;
         try {
+            spoiled = driver.programs().isSpoiledByReadingBinary(built.handle, devices.getFirst());
             byte[] binary = store.isWritable() ? driver.programs().binary(built.handle) : new byte[0];
-            if (binary.length > 0) {
-                store.store(
-                        key(draft),
-                        new CacheEntry(draft.includes.lookups(), built.kernels, built.log, binary).toBytes());
-            }
+            entry = new CacheEntry(draft.includes.lookups(), built.kernels, built.log, binary);
         } catch (ClException e) {
             LOG.debug("The driver gave no binary for {}", draft.name(), e);
+            return built;
         }
-        return built;
+        if (entry.binary.length == 0) {
+            return built;
+        }
+        store.store(key(draft), entry.toBytes());
+        if (!spoiled) {
+            return built;
+        }
+        driver.release(built.handle);
+        return fromEntry(draft.written(), entry);
     }
 
     private Built fromEntry(Unit unit, CacheEntry entry) {
         Handle.Program program = driver.programs().fromBinary(context, devices.get(0), entry.binary);
         try {
-            build(program, unit);
+            build(program, unit, entry.binary.length > SMALL_BINARY_BYTES);
         } catch (ClException e) {
             driver.release(program);
             throw e;
@@ -97,19 +123,27 @@ public final class ProgramBuilder {
     }
 
     private Built fromSource(Unit unit) {
-        Built built = compile(unit);
-        TypeProbe probe = new TypeProbe(driver, devices.get(0), unit, this::compile);
+        TypeProbe probe = new TypeProbe(unit, devices.getFirst(), this::compile);
+        Built built = Objects.requireNonNullElseGet(probe.ask(), () -> compile(unit));
         return Failures.orUndo(
-                () -> new Built(built.handle, probe.resolve(built.kernels), built.log),
+                () -> {
+                    // The signatures may have types that were not foreseen.
+                    probe.resolved(built.kernels);
+                    Built second = probe.ask();
+                    if (second != null) {
+                        driver.release(second.handle);
+                    }
+                    return new Built(built.handle, probe.resolved(built.kernels), BuildLog.withoutProbe(built.log));
+                },
                 () -> driver.release(built.handle));
     }
 
     private Built compile(Unit unit) {
         try {
-            return compile(unit, this::signatures);
+            return compile(unit, program -> signatures(program, unit));
         } catch (BuildException e) {
             Unit padded = ParameterlessKernels.padded(unit, e);
-            Built described = compile(padded, this::signatures);
+            Built described = compile(padded, program -> signatures(program, padded));
             driver.release(described.handle);
             return compile(
                     ParameterlessKernels.undescribed(unit),
@@ -121,14 +155,15 @@ public final class ProgramBuilder {
         Handle.Program program = driver.programs().fromSource(context, unit.text());
         return Failures.orUndo(
                 () -> {
-                    build(program, unit);
+                    build(program, unit, true);
                     return new Built(program, signatures.apply(program), log(program, unit));
                 },
                 () -> driver.release(program));
     }
 
-    private void build(Handle.Program program, Unit unit) {
-        int code = driver.programs().build(program, unit.options());
+    private void build(Handle.Program program, Unit unit, boolean mayRecurse) {
+        String passed = quirks.splitsOptionsAtQuotes() ? Recipe.quotedAsWholeWords(unit.options()) : unit.options();
+        int code = driver.programs().build(program, passed, mayRecurse);
         if (code != 0) {
             String options = unit.options().replace(Recipe.ARGUMENT_INFO, "").strip();
             throw new BuildException(
@@ -142,15 +177,15 @@ public final class ProgramBuilder {
         return BuildLog.inUsersTerms(driver.programs().log(program, devices), unit);
     }
 
-    private Map<String, List<Param>> signatures(Handle.Program program) {
+    private Map<String, List<Param>> signatures(Handle.Program program, Unit unit) {
         Map<String, List<Param>> kernels = new TreeMap<>();
         for (String name : driver.programs().kernelNames(program)) {
-            Handle.Kernel kernel = driver.kernels().create(program, name);
+            Handle.Kernel kernel = driver.kernels().create(program, name, quirks);
             try {
                 kernels.put(
                         name,
                         driver.kernels().parameters(kernel).stream()
-                                .map(Param::of)
+                                .map(declared -> Param.of(declared, unit.inlined()))
                                 .toList());
             } finally {
                 driver.release(kernel);

@@ -3,11 +3,10 @@ package dev.clockwise.internal.program;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.TreeMap;
+import java.util.regex.MatchResult;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import java.util.stream.Stream;
 
 /** Everything that the user says about how to build a program. */
@@ -19,12 +18,9 @@ public record Recipe(
         boolean cached) {
     static final String ARGUMENT_INFO = "-cl-kernel-arg-info";
 
-    private static final Pattern INCLUDE_OPTION = Pattern.compile("(?:^|\\s)-I\\s*(?:\"([^\"]+)\"|(.+?)(?=\\s+-|$))");
+    private static final Pattern WORD = Pattern.compile("(?:\"[^\"]*+\"|\\S)++");
     private static final Pattern DEFINE_OPTION = Pattern.compile("-D\\s*(\\w+)=(\\S+)");
     private static final Pattern FILE_OPTION = Pattern.compile("(?:^|\\s)(?:--?i|@)");
-    // What makes a build depend on more than the text that we hand over.
-    private static final List<String> OUTSIDE_INPUTS =
-            List.of("__DATE__", "__TIME", "__has_include", "include_next", "#import", "#embed");
 
     public static Recipe of(SourceFile root) {
         return new Recipe(root, Map.of(), List.of(), List.of(), true);
@@ -37,20 +33,27 @@ public record Recipe(
     }
 
     public Recipe withOption(String option) {
-        if (option.chars().anyMatch(Character::isISOControl) || !option.strip().startsWith("-")) {
-            throw new IllegalArgumentException(
-                    "\"" + option + "\" is no build option; give one line that starts with -");
+        // White space of any kind separates options, and a -I is one only at the start of a word.
+        List<String> words =
+                WORD.matcher(option).results().map(MatchResult::group).toList();
+        if (String.join("", words).chars().anyMatch(c -> c != '\t' && Character.isISOControl(c))
+                || !(words.isEmpty() || words.getFirst().startsWith("-"))) {
+            throw new IllegalArgumentException("\"" + option
+                    + "\" is no build option; give text that starts with - and has no control characters");
         }
-        DEFINE_OPTION.matcher(option).results().forEach(d -> Defines.refuseDecimalComma(d.group(1), d.group(2)));
-        Matcher include = INCLUDE_OPTION.matcher(option.strip());
         Recipe recipe = this;
-        while (include.find()) {
-            recipe = recipe.withIncludeDirectory(Path.of(include.group(include.group(1) == null ? 2 : 1)));
+        for (int start = 0, end = 1; start < words.size(); start = end++) {
+            while (end < words.size() && !words.get(end).startsWith("-")) {
+                end++;
+            }
+            String one = String.join(" ", words.subList(start, end));
+            DEFINE_OPTION.matcher(one).results().forEach(d -> Defines.refuseDecimalComma(d.group(1), d.group(2)));
+            recipe = one.startsWith("-I")
+                    ? recipe.withIncludeDirectory(
+                            Path.of(one.substring(2).strip().replace("\"", "")))
+                    : new Recipe(root, defines, plus(recipe.options, one), recipe.includeDirectories, cached);
         }
-        String rest = include.replaceAll("").strip();
-        return rest.isEmpty()
-                ? recipe
-                : new Recipe(root, defines, plus(options, rest), recipe.includeDirectories, cached);
+        return recipe;
     }
 
     public Recipe withIncludeDirectory(Path directory) {
@@ -78,26 +81,30 @@ public record Recipe(
         return text.toString();
     }
 
-    /** Completes expanded text, in which some files have includes that were left to the compiler. */
-    Unit unit(String text, Set<SourceFile> unresolved) {
-        String allOptions = compilerOptions() + (unresolved.isEmpty() ? "" : searchPath(unresolved));
-        boolean cacheable = cached
-                && unresolved.isEmpty()
-                && !FILE_OPTION.matcher(allOptions).find()
-                && OUTSIDE_INPUTS.stream().noneMatch(word -> text.contains(word) || allOptions.contains(word));
-        return new Unit(root.name(), text, allOptions, cacheable);
+    /** Returns whether a define or an option may look for a file. */
+    boolean includesThroughMacrosOrOptions() {
+        return FILE_OPTION.matcher(compilerOptions()).find()
+                || (defineLines() + compilerOptions()).contains("__has_include");
     }
 
-    /** Tells the compiler where to look for the includes that were left to it. */
-    private String searchPath(Set<SourceFile> including) {
-        Stream<Path> beside = including.stream()
-                .flatMap(file -> Stream.ofNullable(
-                        file instanceof SourceFile.Disk disk ? disk.path().getParent() : null));
-        return Stream.concat(beside, includeDirectories.stream())
-                .map(folder -> folder.toAbsolutePath().toString())
-                .filter(folder -> !folder.contains("\""))
-                .map(folder -> folder.contains(" ") ? " -I \"" + folder + "\"" : " -I " + folder)
-                .collect(Collectors.joining());
+    Unit unit(String text, boolean selfContained) {
+        boolean dated = Stream.of("__DATE__", "__TIME")
+                .anyMatch(word -> text.contains(word) || compilerOptions().contains(word));
+        return new Unit(root.name(), text, compilerOptions(), cached && selfContained && !dated);
+    }
+
+    /** Moves the quotes of an option such as {@code -DN="a b"} to its ends. */
+    static String quotedAsWholeWords(String options) {
+        return WORD.matcher(options)
+                .replaceAll(word -> word.group().contains("\"")
+                        ? Matcher.quoteReplacement('"' + word.group().replace("\"", "") + '"')
+                        : "$0");
+    }
+
+    /** No driver takes a directory with a quote in its name, so that is left out. */
+    static String includeOption(Path directory) {
+        String path = directory.toString();
+        return path.contains("\"") ? "" : path.contains(" ") ? " -I \"" + path + "\"" : " -I " + path;
     }
 
     private static <T> List<T> plus(List<T> list, T last) {

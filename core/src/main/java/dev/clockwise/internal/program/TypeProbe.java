@@ -1,197 +1,204 @@
 package dev.clockwise.internal.program;
 
-import dev.clockwise.error.BuildException;
+import dev.clockwise.error.ClException;
 import dev.clockwise.internal.data.Scalar;
 import dev.clockwise.internal.data.VectorLayout;
 import dev.clockwise.internal.driver.DeviceSpec;
-import dev.clockwise.internal.driver.Driver;
-import dev.clockwise.internal.driver.Handle;
-import dev.clockwise.trace.Extent;
-import java.util.Arrays;
+import dev.clockwise.internal.program.ProgramBuilder.Built;
+import dev.clockwise.internal.program.StructFields.Proposal;
+import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
+import java.util.HashSet;
+import java.util.LinkedHashSet;
 import java.util.List;
-import java.util.Locale;
 import java.util.Map;
+import java.util.Set;
+import java.util.TreeMap;
 import java.util.function.Function;
-import java.util.stream.Stream;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
 /**
- * Asks the compiler what typedefs and structs are, since drivers report only their names. It builds the user's source
- * again with one more kernel for each type, and reads the answer from that kernel's required group size, so that nothing
+ * Asks the compiler what typedefs and structs are, since drivers report only their names. The questions follow the user's source,
+ * and end in an empty kernel whose parameters point to arrays as long as the answers. The driver reports those types, so nothing
  * has to run.
  */
 final class TypeProbe {
+    static final String NAME = "clockwise_probe";
+
     private static final Logger LOG = LoggerFactory.getLogger(TypeProbe.class);
-    private static final String PREFIX = "clockwise_probe_";
-    // Each answer is two digits of this base in the first two dimensions, plus one because a size cannot be 0.
-    // Some compilers refuse a group of more than 256.
-    private static final int BASE = 16;
-    private static final int SIZE_KERNELS = 3;
+    // Three pointers each, within the 1,024 bytes of arguments that every device allows.
+    private static final int QUESTIONS_PER_KERNEL = 40;
+    private static final Pattern REFUSED_LINE = Pattern.compile(NAME + ":(\\d{1,9}):");
+    private static final Pattern LENGTH = Pattern.compile("\\[(\\d{1,9})]");
 
-    private static final List<VectorLayout> BUILT_IN = Arrays.stream(Scalar.values())
-            .flatMap(scalar -> VectorLayout.LANE_COUNTS.stream().map(lanes -> new VectorLayout(scalar, lanes)))
-            .toList();
-    private static final int SAMPLER = BUILT_IN.size() + 1;
-
-    private final Driver driver;
-    private final DeviceSpec device;
     private final Unit unit;
-    private final Function<Unit, ProgramBuilder.Built> compiler;
+    private final DeviceSpec device;
+    private final Function<Unit, Built> compiler;
+    private final StructFields proposals;
+    // A question is a line of C, in which @ stands for a name of its own.
+    private final Set<String> open = new LinkedHashSet<>();
+    private final Set<String> refused = new HashSet<>();
     private final Map<String, Answer> answers = new HashMap<>();
 
-    private final Map<String, List<String>> fields = new HashMap<>();
+    /** The type is the name of a built-in one, or empty. */
+    private record Answer(String type, int offset, int bytes) {}
 
-    private record Answer(int code, int bytes, Map<String, Integer> fields) {}
-
-    TypeProbe(Driver driver, DeviceSpec device, Unit unit, Function<Unit, ProgramBuilder.Built> compiler) {
-        this.driver = driver;
-        this.device = device;
+    /** Starts with the questions that the signatures are likely to raise, so that one compile makes the program and answers them. */
+    TypeProbe(Unit unit, DeviceSpec device, Function<Unit, Built> compiler) {
         this.unit = unit;
+        this.device = device;
         this.compiler = compiler;
+        this.proposals = new StructFields(unit.inlined());
+        proposals.parameterTypes().forEach(type -> resolved(new Param("", type, Param.Kind.VALUE, null, 0, List.of())));
     }
 
-    /** Returns the signatures with all that the compiler would tell. The other types stay unknown, and unchecked. */
-    Map<String, List<Param>> resolve(Map<String, List<Param>> kernels) {
-        List<String> types = kernels.values().stream()
-                .flatMap(List::stream)
-                .flatMap(param -> Stream.ofNullable(param.unresolved()))
-                .distinct()
-                .toList();
-        if (!types.isEmpty()) {
-            fields.putAll(StructFields.in(unit.text()));
-            if (!ask(types) && ask(List.of("int"))) {
-                askInHalves(types);
-            }
-        }
-        Map<String, List<Param>> resolved = new LinkedHashMap<>();
-        kernels.forEach((name, params) ->
-                resolved.put(name, params.stream().map(this::resolved).toList()));
+    /** Returns the user's kernels with all that is known of their types, and notes what is not. */
+    Map<String, List<Param>> resolved(Map<String, List<Param>> kernels) {
+        Map<String, List<Param>> resolved = new TreeMap<>(kernels);
+        resolved.keySet().removeIf(name -> name.startsWith(NAME));
+        resolved.replaceAll((_, params) -> params.stream().map(this::resolved).toList());
         return resolved;
     }
 
-    /** One incomplete type fails a whole build, and should not take the others with it. */
-    private void askInHalves(List<String> refused) {
-        if (refused.size() == 1 && fields.remove(refused.get(0)) != null) {
-            // A field may have been guessed wrongly.
-            ask(refused);
-        }
-        int middle = refused.size() / 2;
-        for (List<String> half : middle == 0
-                ? List.<List<String>>of()
-                : List.of(refused.subList(0, middle), refused.subList(middle, refused.size()))) {
-            if (!ask(half)) {
-                askInHalves(half);
-            }
-        }
-    }
-
     private Param resolved(Param param) {
-        Answer answer = answers.get(param.unresolved());
-        if (answer == null) {
+        String type = param.unresolved();
+        if (type == null) {
             return param;
         }
-        if (answer.code == SAMPLER) {
-            return new Param(param.name(), param.type(), Param.Kind.SAMPLER, null, 0, Map.of());
-        }
-        VectorLayout element = answer.code == 0 ? null : BUILT_IN.get(answer.code - 1);
-        return new Param(param.name(), param.type(), param.kind(), element, answer.bytes, answer.fields);
-    }
-
-    private boolean ask(List<String> types) {
-        StringBuilder text = new StringBuilder(unit.text());
-        // A source may switch its precision with a macro named float.
-        BUILT_IN.forEach(type -> text.append("#undef ").append(type).append('\n'));
-        for (int i = 0; i < types.size(); i++) {
-            appendQuestions(text, PREFIX + i, types.get(i));
-        }
-        ProgramBuilder.Built probe;
-        try {
-            probe = compiler.apply(new Unit(unit.name(), text.toString(), unit.options(), false));
-        } catch (BuildException e) {
-            LOG.debug("The compiler would not describe {}", types, e);
-            return false;
-        }
-        try {
-            for (int i = 0; i < types.size(); i++) {
-                String name = PREFIX + i;
-                Map<String, Integer> offsets = new LinkedHashMap<>();
-                fields.getOrDefault(types.get(i), List.of())
-                        .forEach(field -> offsets.put(field, readNumber(probe, name + "_at_" + field)));
-                answers.put(types.get(i), new Answer(read(probe, name + "_0"), readNumber(probe, name), offsets));
-            }
-        } finally {
-            driver.release(probe.handle());
-        }
-        return true;
-    }
-
-    private void appendQuestions(StringBuilder text, String name, String type) {
-        String same = "__builtin_types_compatible_p(" + type + ", ";
-        StringBuilder code = new StringBuilder(same + "sampler_t) ? " + SAMPLER + " : ");
-        code.append(same)
-                .append("signed char) ? ")
-                .append(BUILT_IN.indexOf(new VectorLayout(Scalar.CHAR, 1)) + 1)
-                .append(" : ");
-        for (int i = 0; i < BUILT_IN.size(); i++) {
-            if (exists(BUILT_IN.get(i))) {
-                code.append(same)
-                        .append(BUILT_IN.get(i))
-                        .append(") ? ")
-                        .append(i + 1)
-                        .append(" : ");
-            }
-        }
+        Answer answer = answer(type, 0, "0");
+        List<Param.Field> fields = fields(type, "", proposals.of(type));
         // Through void, which some compilers give a size, a pointer takes any buffer.
-        String size = "(" + same + "void) ? 0 : sizeof(" + type + "))";
-        text.append("\n#ifdef cl_khr_fp16\n#pragma OPENCL EXTENSION cl_khr_fp16 : enable\n#endif\n");
-        appendKernel(text, name + "_0", code + "0");
-        appendNumber(text, name, size);
-        for (String field : fields.getOrDefault(type, List.of())) {
-            appendNumber(text, name + "_at_" + field, "__builtin_offsetof(" + type + ", " + field + ")");
+        if (answer == null || answer.type.equals("void")) {
+            return param;
         }
+        return answer.type.equals("sampler_t")
+                ? new Param(param.name(), param.type(), Param.Kind.SAMPLER, null, 0, List.of())
+                : new Param(
+                        param.name(),
+                        param.type(),
+                        param.kind(),
+                        VectorLayout.named(answer.type),
+                        answer.bytes,
+                        fields);
     }
 
-    private static void appendNumber(StringBuilder text, String name, String number) {
-        for (int part = 1; part <= SIZE_KERNELS; part++) {
-            appendKernel(text, name + "_" + part, number + (" / " + BASE * BASE).repeat(part - 1));
+    private List<Param.Field> fields(String type, String parent, List<Proposal> proposed) {
+        List<Param.Field> fields = new ArrayList<>();
+        for (Proposal field : proposed) {
+            String path = parent + field.name();
+            Answer answer = answer(
+                    "((" + type + "*)0)->" + path,
+                    field.dimensions(),
+                    "__builtin_offsetof(" + type + ", " + path + ")");
+            List<Param.Field> inner = fields(type, path + "[0]".repeat(field.dimensions()) + ".", field.fields());
+            if (answer != null) {
+                fields.add(new Param.Field(
+                        field.name(), answer.offset, answer.bytes, VectorLayout.named(answer.type), inner));
+            }
         }
+        return fields;
     }
 
-    private int readNumber(ProgramBuilder.Built probe, String name) {
-        int number = 0;
-        for (int part = SIZE_KERNELS; part > 0; part--) {
-            number = number * BASE * BASE + read(probe, name + "_" + part);
+    private @Nullable Answer answer(String subject, int dimensions, String offset) {
+        String element = dimensions == 0 ? "@" : "__typeof__((*(@*)0)" + "[0]".repeat(dimensions) + ")";
+        String question = "typedef __typeof__(" + subject + ") @; typedef " + element + " @_element; enum { @_0 = "
+                + NAME + "_type(@_element), @_1 = " + offset + ", @_2 = sizeof(@) };";
+        if (!answers.containsKey(question) && !refused.contains(question)) {
+            open.add(question);
         }
-        return number;
+        return answers.get(question);
     }
 
-    private boolean exists(VectorLayout type) {
-        return switch (type.scalar()) {
-            case HALF -> type.lanes() == 1 || device.extensions().contains("cl_khr_fp16");
-            case DOUBLE -> device.extensions().contains("cl_khr_fp64");
-            default -> true;
-        };
+    /** Builds the source with the open questions, less those that the compiler refuses. Returns null if none is left. */
+    @Nullable
+    Built ask() {
+        while (!open.isEmpty()) {
+            List<String> questions = List.copyOf(open);
+            List<String> types = builtInTypes();
+            try {
+                Built built = compiler.apply(unit.plus(text(questions, types)));
+                read(built.kernels(), questions, types);
+                refused.addAll(questions);
+                open.clear();
+                return built;
+            } catch (ClException e) {
+                LOG.debug("The compiler refused questions about the types of {}", unit.name(), e);
+                List<String> blamed = REFUSED_LINE
+                        .matcher(String.valueOf(e.getMessage()))
+                        .results()
+                        .map(line -> Integer.parseInt(line.group(1)) - 1)
+                        .filter(line -> line < questions.size())
+                        .map(questions::get)
+                        .toList();
+                refused.addAll(blamed.isEmpty() ? questions : blamed);
+                open.removeAll(refused);
+            }
+        }
+        return null;
     }
 
-    private static void appendKernel(StringBuilder text, String name, String answer) {
-        text.append(String.format(
-                Locale.ROOT,
-                "__kernel __attribute__((reqd_work_group_size((%2$s) %% %3$d + 1, (%2$s) / %3$d %% %3$d + 1, 1))) void %1$s(int unused) {}\n",
-                name,
-                answer,
-                BASE));
+    private List<String> builtInTypes() {
+        List<String> types = new ArrayList<>(List.of("", "void", "sampler_t", "signed char"));
+        for (Scalar scalar : Scalar.values()) {
+            for (int lanes : VectorLayout.LANE_COUNTS) {
+                if (switch (scalar) {
+                    case HALF -> lanes == 1 || device.extensions().contains("cl_khr_fp16");
+                    case DOUBLE -> device.extensions().contains("cl_khr_fp64");
+                    default -> true;
+                }) {
+                    types.add(new VectorLayout(scalar, lanes).toString());
+                }
+            }
+        }
+        return types;
     }
 
-    private int read(ProgramBuilder.Built probe, String kernelName) {
-        Handle.Kernel kernel = driver.kernels().create(probe.handle(), kernelName);
-        try {
-            Extent group = driver.kernels().limits(kernel, device).requiredGroup();
-            return group == null ? 0 : (int) (group.x() - 1 + (group.y() - 1) * BASE);
-        } finally {
-            driver.release(kernel);
+    private static String text(List<String> questions, List<String> types) {
+        StringBuilder text = new StringBuilder("""
+                #pragma clang diagnostic ignored "-Weverything"
+                #ifdef cl_khr_fp16
+                #pragma OPENCL EXTENSION cl_khr_fp16 : enable
+                #endif
+                """);
+        StringBuilder index = new StringBuilder("#define " + NAME + "_type(T) (");
+        for (int i = 1; i < types.size(); i++) {
+            // A source may switch its precision with a macro named float.
+            text.append("#undef " + types.get(i).replace("signed ", "") + "\n");
+            index.append("__builtin_types_compatible_p(T, " + types.get(i) + ") ? " + i + " : ");
+        }
+        text.append(index).append("0)\n").append(Lines.mark(NAME, 1)).append('\n');
+        for (int i = 0; i < questions.size(); i++) {
+            text.append(questions.get(i).replace("@", NAME + i)).append('\n');
+        }
+        for (int first = 0; first < questions.size(); first += QUESTIONS_PER_KERNEL) {
+            List<String> parameters = new ArrayList<>();
+            for (int i = 3 * first; i < 3 * Math.min(questions.size(), first + QUESTIONS_PER_KERNEL); i++) {
+                parameters.add("__global char (*" + NAME + "_p" + i + ")[1 + " + NAME + i / 3 + "_" + i % 3 + "]");
+            }
+            text.append("__kernel void " + NAME + "_" + first + "(" + String.join(", ", parameters) + ") {}\n");
+        }
+        return text.toString();
+    }
+
+    private void read(Map<String, List<Param>> kernels, List<String> questions, List<String> types) {
+        for (int i = 0; i < questions.size(); i++) {
+            int place = i % QUESTIONS_PER_KERNEL;
+            int[] numbers = kernels.getOrDefault(NAME + "_" + (i - place), List.of()).stream()
+                    .skip(3L * place)
+                    .limit(3)
+                    .map(param -> LENGTH.matcher(param.type()))
+                    .filter(Matcher::find)
+                    .mapToInt(length -> Integer.parseInt(length.group(1)) - 1)
+                    .toArray();
+            if (numbers.length == 3) {
+                answers.put(
+                        questions.get(i),
+                        new Answer(types.get(numbers[0]).replace("signed ", ""), numbers[1], numbers[2]));
+            }
         }
     }
 }

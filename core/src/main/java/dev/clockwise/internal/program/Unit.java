@@ -9,8 +9,17 @@ import java.util.zip.CRC32C;
  * What the compiler is given.
  *
  * @param cacheable whether text and options are all that the result depends on
+ * @param inlined the text with all the includes that could be followed, for those who look for declarations
  */
-public record Unit(String name, String text, String options, boolean cacheable) {
+public record Unit(String name, String text, String options, boolean cacheable, String inlined) {
+    Unit(String name, String text, String options, boolean cacheable) {
+        this(name, text, options, cacheable, text);
+    }
+
+    Unit plus(String lines) {
+        return new Unit(name, text + lines, options, cacheable, inlined + lines);
+    }
+
     /** Returns what identifies equal builds; {@code salt} keeps those of different contexts apart. */
     public Contents contents(long salt) {
         return new Contents() {
