@@ -18,7 +18,6 @@ import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
-import java.util.Map;
 import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.Collectors;
@@ -87,6 +86,8 @@ class BufferTest extends DeviceTest {
     void everyTypeHasTheCompilersSize() throws Exception {
         List<Type<?>> types = builtInTypes().stream()
                 .filter(type -> !type.toString().matches("half\\d+"))
+                .filter(type -> !type.toString().startsWith("double")
+                        || cl.device().extensions().contains("cl_khr_fp64"))
                 .toList();
         String sizes =
                 types.stream().map(type -> "*out++ = sizeof(" + type + ");").collect(Collectors.joining());
@@ -170,7 +171,7 @@ class BufferTest extends DeviceTest {
             assertThat(queue.enqueue(halves.fill(0)).enqueue(halves.fill(value)).read(halves))
                     .containsExactly(one, one);
         }
-        Param half = new Param("h", "half", Param.Kind.VALUE, VectorLayout.named("half"), Short.BYTES, Map.of());
+        Param half = new Param("h", "half", Param.Kind.VALUE, VectorLayout.named("half"), Short.BYTES, List.of());
         assertThat(new Arguments(cl, "k").convert(half, one)).hasToString("1.0");
         assumeTrue(cl.device().hasImages(), "the device has no images");
         Image<short[]> image =

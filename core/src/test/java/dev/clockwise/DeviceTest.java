@@ -1,6 +1,8 @@
 package dev.clockwise;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import java.time.Duration;
 import java.util.List;
@@ -58,8 +60,29 @@ abstract class DeviceTest {
         Buffer<int[]> sink = cl.buffer(Type.INT, 1);
         long rounds = 1_000_000;
         Launch probe = spin.with(rounds, sink).over(cl.device().computeUnits()).inGroupsOf(1);
-        long nanos = queue.enqueue(probe).submit(probe).timing().execution().toNanos();
+        long nanos = hasClock()
+                ? queue.enqueue(probe).submit(probe).timing().execution().toNanos()
+                : hostNanos(probe);
         return probe.with("rounds", rounds * time.toNanos() / nanos);
+    }
+
+    private long hostNanos(Launch launch) {
+        queue.enqueue(launch).finish();
+        long start = System.nanoTime();
+        queue.enqueue(launch).finish();
+        return System.nanoTime() - start;
+    }
+
+    boolean hasClock() {
+        return cl.device().spec.timebase().hasClock();
+    }
+
+    void assumeClock() {
+        assumeTrue(hasClock(), "the driver has no timestamps");
+    }
+
+    void assumeLongLoops() {
+        assumeFalse(cl.device().name().startsWith("llvmpipe"), "llvmpipe ends every loop after 65,535 rounds");
     }
 
     static int[] counting(int length) {

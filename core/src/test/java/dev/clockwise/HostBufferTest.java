@@ -109,6 +109,7 @@ class HostBufferTest extends DeviceTest {
 
     @Test
     void aMapBehindAKernelHoldsUpNoOtherQueuesUseOfTheBuffer() throws InterruptedException {
+        assumeLongLoops();
         int cores = cl.device().computeUnits();
         assumeTrue(cl.device().type() == DeviceType.CPU && cores > 1, "the device has no core to spare for a read");
         List<Buffer<int[]>> halves = cl.buffer(counting(6 << 20)).split(2);
@@ -228,7 +229,8 @@ class HostBufferTest extends DeviceTest {
             queue.enqueue(values.range(i, 1).upload(source.range(i, 1)));
         }
         source.close();
-        assertThat(clockwiseThreads()).isEmpty();
+        // Where a status query blocks, the poller makes it.
+        assertThat(clockwiseThreads()).isSubsetOf("clockwise-poller");
         queue.enqueue(values.download(target)).finish();
 
         assertThat(target.toArray()).isEqualTo(counting(1000));

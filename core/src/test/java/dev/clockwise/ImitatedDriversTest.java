@@ -2,6 +2,7 @@ package dev.clockwise;
 
 import static java.lang.foreign.ValueLayout.JAVA_LONG;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 import static org.assertj.core.api.Assertions.within;
@@ -84,6 +85,36 @@ class ImitatedDriversTest {
             double truth = (double) (clock.ended - clock.began);
             assertThat((double) timing.execution().toNanos()).isCloseTo(truth, within(tolerance * truth));
             assertThat(recorder.commands).extracting(CommandRecord::timing).containsExactly(timing);
+        }
+    }
+
+    @Test
+    void aClockThatStandsStillGivesAnExceptionAndNoTime() {
+        try (Context cl =
+                Contexts.on(List.of(Poses.as(DeviceType.CPU, "still", new Timebase())), new TickingClock(1e30))) {
+            Event event = cl.queue().submit(Command.marker()).await();
+            assertThatIllegalStateException().isThrownBy(event::timing).withMessageContaining("has no clock");
+            assertThat(event).hasToString("marker: complete");
+        }
+    }
+
+    @Test
+    void rusticlIsNeverTrustedToFinish() {
+        Gate finishesAtOnce = new Imitation() {
+            @Override
+            public int invoke(ClCall call, MemorySegment held, long... arguments) {
+                return call == ClCall.FINISH ? CL.CL_SUCCESS : OPEN.invoke(call, held, arguments);
+            }
+        };
+        try (Context cl = open("rusticl", finishesAtOnce)) {
+            Buffer<int[]> values = cl.buffer(Type.INT, 8 << 20);
+            HostBuffer<int[]> host = cl.pinned(Type.INT, values.length());
+            cl.queue()
+                    .enqueue(values.fill(1))
+                    .enqueue(values.download(host))
+                    .flush()
+                    .finish();
+            assertThat(host.getInt(values.length() - 1)).isOne();
         }
     }
 

@@ -265,6 +265,7 @@ class JoclTest extends DeviceTest {
 
     @Test
     void anUploadOnASharedOutOfOrderQueueWaitsForNoUnrelatedCommand() {
+        assumeTrue(cl.device().spec.outOfOrderQueues(), "the device has no out-of-order queues");
         assumeTrue(cl.device().type() == DeviceType.CPU, "a GPU's queue may run in order all the same");
         Queue shared = cl.newOutOfOrderQueue(cl.device());
         Buffer<int[]> values = cl.buffer(new int[1]);

@@ -68,6 +68,7 @@ class ListenerTest extends DeviceTest {
 
     @Test
     void aLargeReadIsOneRecordThatCoversTheCopying() {
+        assumeClock();
         int[] host = new int[20 << 20];
         Buffer<int[]> values = cl.buffer(host);
         Recorder recorder = Recorder.on(cl);

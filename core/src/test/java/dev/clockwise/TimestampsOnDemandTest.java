@@ -30,6 +30,7 @@ class TimestampsOnDemandTest extends DeviceTest {
 
     @BeforeEach
     void countBarriers() {
+        assumeClock();
         cl.close();
         cl = Context.create(Poses.discreteGpu());
         queue = cl.queue();

@@ -22,9 +22,6 @@ public final class Driver {
     private final Gate gate;
     private final Ledger ledger = new Ledger();
 
-    private final ProgramCalls programs = new ProgramCalls(this);
-    private final KernelCalls kernels = new KernelCalls(this);
-
     private volatile @Nullable Listener listener;
 
     public Driver(Gate gate) {
@@ -40,11 +37,11 @@ public final class Driver {
     }
 
     public ProgramCalls programs() {
-        return programs;
+        return new ProgramCalls(this);
     }
 
     public KernelCalls kernels() {
-        return kernels;
+        return new KernelCalls(this);
     }
 
     public EventCalls events() {

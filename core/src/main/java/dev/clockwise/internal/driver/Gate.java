@@ -34,12 +34,15 @@ public interface Gate {
         return pass(call, () -> OPEN.invoke(call, held, arguments));
     }
 
-    /** Returns a gate that lets one call through at a time in the whole process. */
-    default Gate serialized() {
-        return (call, body) -> {
-            synchronized (Gate.class) {
-                return pass(call, body);
-            }
-        };
+    /** Returns this gate behind the workarounds that concern a call wherever it is made. */
+    default Gate suitedTo(Quirks quirks) {
+        if (!quirks.threadSafe()) {
+            return (call, body) -> {
+                synchronized (Gate.class) {
+                    return pass(call, body);
+                }
+            };
+        }
+        return quirks.finishSkipsFlushedWork() ? new FinishByMarker(this) : this;
     }
 }

@@ -10,8 +10,7 @@ import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** Makes kernels, reads their signatures and sets their arguments. */
-public final class KernelCalls {
-    private final Driver driver;
+public record KernelCalls(Driver driver) {
 
     /** Where a parameter's value lives, or which way an image goes. */
     public enum Space {
@@ -32,15 +31,15 @@ public final class KernelCalls {
             long maxGroupSize,
             long preferredMultiple,
             long localBytes,
-            @Nullable Extent requiredGroup) {}
+            @Nullable Extent requiredGroup,
+            boolean unevenGroups) {}
 
-    KernelCalls(Driver driver) {
-        this.driver = driver;
-    }
-
-    public Handle.Kernel create(Handle.Program program, String name) {
-        return driver.own(new Handle.Kernel(
-                driver.create(ClCall.CREATE_KERNEL, code -> CL.clCreateKernel(program.raw, name, code))));
+    public Handle.Kernel create(Handle.Program program, String name, Quirks quirks) {
+        return driver.own(new Handle.Kernel(driver.create(
+                ClCall.CREATE_KERNEL,
+                code -> quirks.compilesInCreateKernel()
+                        ? ProgramCalls.compiling(() -> CL.clCreateKernel(program.raw, name, code))
+                        : CL.clCreateKernel(program.raw, name, code))));
     }
 
     public List<Declared> parameters(Handle.Kernel kernel) {
@@ -82,7 +81,8 @@ public final class KernelCalls {
                 query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
                 query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
                 query.longValue(CL.CL_KERNEL_LOCAL_MEM_SIZE),
-                required[0] == 0 ? null : new Extent(required[0], required[1], required[2]));
+                required[0] == 0 ? null : new Extent(required[0], required[1], required[2]),
+                driver.programs().allowsUnevenGroups(kernel, device));
     }
 
     /** Sets a buffer, image or sampler, or with null a null pointer. JOCL runs in 64-bit processes only. */

@@ -23,6 +23,9 @@ public final class Timebase {
     private static final double MEASURED_WITHIN = 1.005;
     private static final long PATIENCE_NANOS = 200_000_000;
 
+    /** A driver without a clock gives zero, or a small constant. */
+    private static final long PLACEHOLDER = 1000;
+
     /** Where the probing reads go. */
     private static final MemorySegment SINK = Arena.global().allocate(Integer.BYTES);
 
@@ -76,25 +79,33 @@ public final class Timebase {
         }
     }
 
+    /** Returns 0 for a clock that stands still. */
     private static double nanosPerTick(Supplier<Reading> clock, long stepNanos) {
         Reading first = clock.get();
         long deadline = first.after + PATIENCE_NANOS;
-        for (Reading last = clock.get(); first.stamp != 0 && last.stamp >= first.stamp; last = clock.get()) {
+        for (Reading last = clock.get(); last.stamp > PLACEHOLDER || last.stamp != first.stamp; last = clock.get()) {
             double ticks = (double) (last.stamp - first.stamp);
             double least = (double) Math.max(0, last.before - first.after - stepNanos) / ticks;
             double most = (double) (last.after - first.before + stepNanos) / ticks;
-            boolean agrees = ticks == 0 || (least < MEASURED_WITHIN && most > 1 / MEASURED_WITHIN);
-            if (most < least * (agrees ? BELIEVED_WITHIN : MEASURED_WITHIN) || last.after - deadline > 0) {
-                return agrees ? 1 : (least + most) / 2;
+            boolean agrees = ticks <= 0 || (least < MEASURED_WITHIN && most > 1 / MEASURED_WITHIN);
+            if (ticks < 0 || most < least * (agrees ? BELIEVED_WITHIN : MEASURED_WITHIN) || last.after - deadline > 0) {
+                return ticks == 0 ? 0 : agrees ? 1 : (least + most) / 2;
             }
             // The first calls are slow, and a narrow reading is worth more than an early one.
             first = last.width() < first.width() / 2 && last.after - first.after < 10 * first.width() ? last : first;
         }
-        return 1;
+        return 0;
+    }
+
+    public boolean hasClock() {
+        return requireNonNull(fit).nanosPerTick > 0;
     }
 
     Timing inNanos(Timing stamps) {
         Fit known = requireNonNull(fit);
+        if (!hasClock()) {
+            return new Timing(0, 0, 0, 0);
+        }
         if (stamps.ended() == 0 || (known.nanosPerTick == 1 && known.clientLead == known.origin.lead())) {
             return stamps;
         }

@@ -288,15 +288,17 @@ public final class Submission extends Completion implements Fence {
                     "Cannot time " + name + ": it was given to submitUntimed. Use submit instead.");
         }
         await();
-        if (timing == null) {
-            throw new IllegalStateException(
-                    "Cannot time " + name + ": its queue was made without CL_QUEUE_PROFILING_ENABLE");
+        if (timing == null || !queue.device.timebase().hasClock()) {
+            throw new IllegalStateException("Cannot time " + name + ": "
+                    + (timing == null
+                            ? "its queue was made without CL_QUEUE_PROFILING_ENABLE"
+                            : "the driver of " + queue.info.device() + " has no clock. Use a newer one."));
         }
         return timing;
     }
 
     @Override
     public String toString() {
-        return hasEnded() && timing != null ? name + ": " + timing : super.toString();
+        return hasEnded() && timing != null && timing.ended() != 0 ? name + ": " + timing : super.toString();
     }
 }

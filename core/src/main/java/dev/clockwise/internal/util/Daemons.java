@@ -15,10 +15,15 @@ public final class Daemons {
         return thread;
     }
 
-    /** Returns what a new thread works out, or throws what it did. A virtual caller parks meanwhile. */
     public static <T> T call(String job, Supplier<T> body) {
+        return call(job, 0, body);
+    }
+
+    /** Returns what a new thread works out, or throws what it did. A virtual caller parks meanwhile. */
+    public static <T> T call(String job, long stackBytes, Supplier<T> body) {
         FutureTask<T> task = new FutureTask<>(body::get);
-        Thread thread = thread(job, task);
+        Thread thread = new Thread(null, task, "clockwise-" + job, stackBytes);
+        thread.setDaemon(true);
         thread.start();
         join(thread);
         if (task.state() == Future.State.FAILED) {
