@@ -264,9 +264,7 @@ class BufferTest extends DeviceTest {
                 empty.upload(new int[0]),
                 empty.download(cl.pinned(Type.INT, 0)),
                 values.region(Box.of(1, 1, 0, 1), 2).fill(9));
-        assertThat(commands)
-                .allSatisfy(command ->
-                        assertThat(queue.submit(command).timing().ended()).isPositive());
+        assertThat(commands).allSatisfy(command -> assertTimed(queue.submit(command)));
         assertThat(queue.write(empty, new int[0]).read(cl.scratch(Type.INT, 0))).isEmpty();
         try (HostBuffer<int[]> mapped = queue.map(empty)) {
             assertThat(mapped.toArray()).isEmpty();

@@ -18,6 +18,7 @@ import org.junit.jupiter.api.Test;
 class ContextTest extends DeviceTest {
     @Test
     void runsAndTimesAKernel() {
+        assumeClock();
         float[] xs = {1, 2, 3};
         Buffer<float[]> x = cl.buffer(xs);
         Buffer<float[]> y = cl.buffer(Type.FLOAT, xs.length);
@@ -46,7 +47,7 @@ class ContextTest extends DeviceTest {
 
         assertThat(result).containsExactly(6, 7);
         assertThat(marker.isDone()).isTrue();
-        assertThat(done.timing().ended()).isPositive();
+        assertTimed(done);
         assertThat(clockwiseThreads()).isEmpty();
     }
 
@@ -101,7 +102,7 @@ class ContextTest extends DeviceTest {
         Buffer<int[]> values = cl.buffer(Type.INT, 1);
         Event done = queue.submit(add(1, values));
         queue.close();
-        assertThat(done.toString()).contains("ran ");
+        assertThat(done.toString()).containsPattern(": (ran |complete)");
         assertThat(queue.enqueue(add(1, values)).read(values)).containsExactly(2);
     }
 
@@ -189,7 +190,7 @@ class ContextTest extends DeviceTest {
         try (var debug = TemporaryProperty.set("clockwise.debug", true);
                 Context watched = Context.create()) {
             Buffer<int[]> values = watched.buffer(Type.INT, 3);
-            assertThat(watched.queue().submit(values.fill(1)).toString()).contains("ran ");
+            assertThat(watched.queue().submit(values.fill(1)).toString()).containsPattern(": (ran |complete)");
             assertThat(watched.openObjects())
                     .anySatisfy(text ->
                             assertThat(text).startsWith("buffer int[3], made").contains("ContextTest.debugMode"));

@@ -77,6 +77,15 @@ abstract class DeviceTest {
         return cl.device().spec.timebase().hasClock();
     }
 
+    /** Checks that it ended well, and has timestamps where the driver has any. */
+    void assertTimed(Event event) {
+        event.await();
+        if (hasClock()) {
+            assertThat(List.of(1L, event.timing().started(), event.timing().ended()))
+                    .isSorted();
+        }
+    }
+
     void assumeClock() {
         assumeTrue(hasClock(), "the driver has no timestamps");
     }

@@ -60,7 +60,7 @@ class EventTest extends DeviceTest {
 
         assertThat(most).isBetween(1L, (long) Queue.MAX_LIVE_EVENTS);
         assertThat(cl.resources().handles(ResourceKind.EVENT)).isZero();
-        assertThat(first.timing().ended()).isPositive();
+        assertTimed(first);
         assertThat(queue.read(values)).containsExactly(2 + 3 * Queue.MAX_LIVE_EVENTS);
     }
 
@@ -93,7 +93,7 @@ class EventTest extends DeviceTest {
         done.close();
         Queue other = cl.newQueue();
         assertThat(other.enqueue(add(1, values).after(done)).read(values)).containsExactly(2);
-        assertThat(done.timing().execution().isNegative()).isFalse();
+        assertTimed(done);
         assertThat(other.enqueue(add(1, values).after(done)).read(values)).containsExactly(3);
     }
 
@@ -146,7 +146,7 @@ class EventTest extends DeviceTest {
         Event earlier = queue.submit(busyFor(SOON));
         assertThatExceptionOfType(ClException.class)
                 .isThrownBy(queue.enqueue(Command.marker().after(gate))::finish);
-        assertThat(earlier.timing().execution()).isPositive();
+        assertTimed(earlier);
     }
 
     @Test
@@ -413,6 +413,7 @@ class EventTest extends DeviceTest {
 
     @Test
     void markersHaveOrderedTimestampsAndUserEventsNone() {
+        assumeClock();
         Timing timing = queue.submit(Command.marker()).timing();
         assertThat(List.of(1L, timing.queued(), timing.submitted(), timing.started(), timing.ended()))
                 .isSorted();

@@ -3,6 +3,7 @@ package dev.clockwise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.catchThrowable;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.mockito.ArgumentMatchers.any;
 import static org.mockito.ArgumentMatchers.eq;
 import static org.mockito.Mockito.doAnswer;
@@ -174,6 +175,7 @@ class FaultTest {
 
     @Test
     void aLateFailureNamesTheCommandsInFlight() {
+        assumeFalse(Poses.real().spec.quirks().finishSkipsFlushedWork(), "the driver has no clFinish that works");
         try (Context cl = open()) {
             Buffer<int[]> values = cl.buffer(Type.INT, 1);
             cl.queue().enqueue(values.fill(1).named("long done")).finish();
@@ -193,6 +195,7 @@ class FaultTest {
 
     @Test
     void debugModePinsAFaultOnItsKernelAndArguments() {
+        assumeFalse(Poses.real().spec.quirks().finishSkipsFlushedWork(), "the driver has no clFinish that works");
         try (var debug = TemporaryProperty.set("clockwise.debug", true);
                 Context cl = open()) {
             Launch add = cl.build(Source.of(DeviceTest.KERNELS))

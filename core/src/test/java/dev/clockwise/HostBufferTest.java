@@ -101,6 +101,7 @@ class HostBufferTest extends DeviceTest {
             open.forEach(HostBuffer::close);
         }
         assertThat(queue.enqueue(add(1, values)).read(values)).startsWith(1, 2);
+        cl.close();
         assertThat(recorder.commands)
                 .filteredOn(record -> record.command().kind() == CommandKind.UNMAP)
                 .hasSize(80)

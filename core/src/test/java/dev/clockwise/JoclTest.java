@@ -134,7 +134,7 @@ class JoclTest extends DeviceTest {
 
         assertThat(cl.newQueue().enqueue(add(1, values).after(tracked)).read(values))
                 .containsOnly(1);
-        assertThat(tracked.timing().ended()).isPositive();
+        assertTimed(tracked);
         assertThat(recorder.commands).map(record -> record.command().name()).contains("mine");
     }
 

@@ -4,6 +4,7 @@ import static java.lang.foreign.ValueLayout.JAVA_INT;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.error.ClException;
 import dev.clockwise.internal.util.Polling;
@@ -225,6 +226,7 @@ class OrderingTest {
                 "close context"
             })
     void aVirtualThreadNeverWaitsInTheDriver(String wait) {
+        assumeTrue(!wait.equals("timing") || cl.device().spec.timebase().hasClock(), "the driver has no timestamps");
         Queue own = cl.newQueue();
         Event event = own.submit(proven);
         CompletableFuture<Void> outcome = waiting(Thread.ofVirtual(), () -> {

@@ -30,6 +30,7 @@ import java.util.function.Predicate;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 import java.util.stream.Stream;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
 /** Each finding on real programs that have the problem, and on their cures. */
@@ -56,6 +57,11 @@ class FindingsTest extends Workbench {
 
     private static List<Kind> kinds(Report report) {
         return report.findings().stream().map(Finding::kind).toList();
+    }
+
+    @BeforeEach
+    void needsTimestamps() {
+        assumeClock();
     }
 
     @Test

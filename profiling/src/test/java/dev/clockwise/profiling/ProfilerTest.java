@@ -32,6 +32,7 @@ import org.junit.jupiter.api.Test;
 class ProfilerTest extends Workbench {
     @Test
     void statisticsAreThoseOfTheEvents() {
+        assumeClock();
         Launch launch = cl.build(Source.of(KERNELS))
                 .kernel("add")
                 .with(1, cl.buffer(Type.INT, 1000))
@@ -80,6 +81,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void failedCommandsAreCountedButNotTimed() {
+        assumeClock();
         Launch launch = add(cl.buffer(Type.INT, 1));
         UserEvent gate = cl.userEvent();
         gate.fail(new IOException());
@@ -91,6 +93,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void blockedTimeIsChargedToTheCommandThatWasRunning() {
+        assumeClock();
         Launch slow = lasting(queue, 100);
         Buffer<int[]> values = cl.buffer(Type.INT, 100);
         Report report = profile(() -> {
@@ -143,6 +146,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void theAccountAndBusyTimeCoverAllOfALongRun() {
+        assumeClock();
         Launch launch = add(cl.buffer(Type.INT, 1));
         try (Profiler profiler = Profiler.options().timelineLimit(100).attach(cl)) {
             times(400, () -> {
@@ -172,6 +176,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void regionsNestAndTransfersHaveARate() {
+        assumeClock();
         Buffer<int[]> values = cl.scratch(Type.INT, 1 << 20);
         try (Profiler profiler = Profiler.attach(cl)) {
             try (var outer = profiler.region("frame")) {
@@ -193,6 +198,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void severalContextsShareOneTimeline() {
+        assumeClock();
         try (Context other = Context.create()) {
             Launch here = lasting(queue, 5);
             Launch there = lasting(other.queue(), 5);
@@ -211,6 +217,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void samplingCountsAllAndTimesWhatIsNewOrLong() {
+        assumeClock();
         Launch tiny = add(cl.buffer(Type.INT, 1));
         Launch slow = lasting(queue, 1);
         try (Profiler profiler = Profiler.options().sampled().attach(cl)) {
@@ -247,6 +254,7 @@ class ProfilerTest extends Workbench {
 
     @Test
     void memoryDoesNotGrowWithLaunches() throws Exception {
+        assumeClock();
         assertThat(ForkedJvm.of(ManyLaunches.class).options("-Xmx40m").run().lastLine())
                 .isEqualTo("600000");
     }

@@ -3,16 +3,19 @@ package dev.clockwise.profiling;
 import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.clockwise.Buffer;
+import dev.clockwise.Command;
 import dev.clockwise.Context;
 import dev.clockwise.Device;
 import dev.clockwise.Launch;
 import dev.clockwise.Queue;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
+import dev.clockwise.trace.Timing;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.AfterEach;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 
 /** A context on the real driver, with kernels whose length can be chosen. */
@@ -39,6 +42,14 @@ public abstract class Workbench {
     void closeContext() {
         cl.close();
         assertThat(cl.resources().handles()).isEmpty();
+    }
+
+    protected void assumeClock() {
+        try {
+            Timing _ = queue.submit(Command.marker()).timing();
+        } catch (IllegalStateException noClock) {
+            Assumptions.abort(noClock.getMessage());
+        }
     }
 
     /** Returns a warmed-up launch that takes about that long on all of the queue's device. */

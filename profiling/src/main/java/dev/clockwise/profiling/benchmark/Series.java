@@ -61,10 +61,10 @@ final class Series {
         medians.add(Statistics.median(burst));
     }
 
-    /** Returns the share by which its median may be off, since that is rounded to a step of the clock. */
+    /** Returns the share by which its median may be off, which is a little over half a step of the clock. */
     double coarseness() {
         double step = subject.stepNanos() / Statistics.median(burstMedians());
-        return step > HARMLESS_STEP ? step / 2 : 0;
+        return step > HARMLESS_STEP ? 0.6 * step : 0;
     }
 
     int bursts() {

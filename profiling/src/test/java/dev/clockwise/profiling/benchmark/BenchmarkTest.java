@@ -22,6 +22,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicBoolean;
+import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -59,6 +60,11 @@ class BenchmarkTest extends Workbench {
         assertThat(measured.gigabytesPerSecond()).isCloseTo(4 * measured.itemsPerSecond() / 1e9, within(1e-9));
         assertThat(measured.toString())
                 .contains("spin: ", "Timed " + mode + " on " + cl.device().name(), "M items/s");
+    }
+
+    @BeforeEach
+    void needsTimestamps() {
+        assumeClock();
     }
 
     @Test

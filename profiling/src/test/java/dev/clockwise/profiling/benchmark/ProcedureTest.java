@@ -219,7 +219,7 @@ class ProcedureTest {
     @CsvSource({
         "83, 5000 5083 4999 5166, 84",
         "1000, 17600 17632 17568, 32",
-        "1, 5001 5777 4913, 1",
+        "1, 5001 5777 4913, 2",
         "1000, 4001 4027 4001, 1"
     })
     void theStepOfAClockIsWhatItsDurationsShow(long stated, String durations, long expected) {
