@@ -51,7 +51,7 @@ final class Contexts {
     }
 
     static Context open(List<DeviceSpec> devices, Gate gate, Function<Driver, Handle.Context> nativeContext) {
-        Driver driver = new Driver(gate.suitedTo(devices.getFirst().quirks()));
+        Driver driver = new Driver(gate.suitedTo(devices));
         Handle.Context handle = nativeContext.apply(driver);
         NativeContext made = new NativeContext(driver, handle, devices);
         Context context = Failures.orUndo(() -> new Context(made), () -> made.close(_ -> {}, () -> {}));

@@ -101,7 +101,7 @@ abstract class DeviceTest {
     static List<String> clockwiseThreads() {
         return Thread.getAllStackTraces().keySet().stream()
                 .map(Thread::getName)
-                .filter(name -> (name.startsWith("clockwise-") && !name.equals("clockwise-continuation"))
+                .filter(name -> (name.startsWith("clockwise-") && !name.matches(".*-(continuation|remote)"))
                         || name.startsWith("AsyncOp"))
                 .toList();
     }

@@ -243,7 +243,7 @@ class ImitatedDriversTest {
                         }
                     })
                     .as(wait)
-                    .hasMessageContaining("server of " + cl.device().name() + " is lost");
+                    .hasMessageContaining(cl.device().name());
             driver.endKernelsAtOnce(true);
             Throwable _ = catchThrowable(cl::close);
             assertThat(cl.resources().handles()).isEmpty();

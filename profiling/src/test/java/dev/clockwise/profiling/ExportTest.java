@@ -60,6 +60,7 @@ class ExportTest extends Workbench {
 
     @Test
     void jsonReadsBackWholeAndMerges() throws IOException {
+        assumeClock();
         Report report = report();
         Report read = Report.read(written(report, "new folder/r.json"));
         Report twice = read.plus(report);
@@ -121,6 +122,7 @@ class ExportTest extends Workbench {
 
     @Test
     void csvKeepsLabelsAsText() throws IOException {
+        assumeClock();
         Report report = report();
         assertThat(Files.readString(written(report, "r.csv")))
                 .startsWith("command,queue,device,count,timed,failed,bad stamps,total (ns),")
@@ -131,6 +133,7 @@ class ExportTest extends Workbench {
 
     @Test
     void theTraceHasThreadsQueuesAndArrows() throws IOException {
+        assumeClock();
         JsonNode events = new ObjectMapper()
                 .readTree(written(report(), "r.trace.json").toFile())
                 .get("traceEvents");

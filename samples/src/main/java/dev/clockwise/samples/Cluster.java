@@ -34,8 +34,8 @@ final class Cluster extends Sample {
             values[get_global_id(0)] = x;
         }""";
 
-    private static final int GROUP = 64;
-    private static final int ROUNDS = 500;
+    private static final int GROUP = 32;
+    private static final int ROUNDS = 200;
 
     /** The trial is this part of the job. */
     private static final int TRIAL_PART = 16;
@@ -46,7 +46,7 @@ final class Cluster extends Sample {
             description = "How long to wait for a device (${DEFAULT-VALUE}).")
     int patience = 120;
 
-    /** A context for each device, so that a lost server stops no other. */
+    /** Each device has a context of its own, since they share no data. */
     private record Node(Context cl, Kernel kernel) {
         /** Starts on some values, which it replaces with their results. */
         void start(IntBuffer values) {

@@ -2,10 +2,12 @@ package dev.clockwise.samples;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.PrintStream;
+import java.lang.reflect.InvocationTargetException;
 import java.net.URL;
 import java.net.URLClassLoader;
 import java.nio.file.Files;
@@ -103,6 +105,9 @@ class DocsTest {
             System.setOut(new PrintStream(new ByteArrayOutputStream()));
             loader.loadClass(name).getMethod("main", String[].class).invoke(null, (Object)
                     new String[] {folder.toString()});
+        } catch (InvocationTargetException e) {
+            assumeFalse(e.getCause().toString().contains("has no clock"), "the driver has no timestamps");
+            throw e;
         } finally {
             System.setOut(out);
         }

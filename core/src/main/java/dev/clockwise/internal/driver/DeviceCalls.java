@@ -1,5 +1,6 @@
 package dev.clockwise.internal.driver;
 
+import dev.clockwise.error.ClException;
 import dev.clockwise.error.NoDeviceException;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.DeviceInfo;
@@ -29,7 +30,12 @@ record DeviceCalls(Driver driver) {
     }
 
     boolean isAvailable(DeviceSpec device) {
-        return query(device.raw()).intValue(CL.CL_DEVICE_AVAILABLE) != 0;
+        try {
+            return query(device.raw()).intValue(CL.CL_DEVICE_AVAILABLE) != 0;
+        } catch (ClException e) {
+            // PoCL refuses every question about a lost device, even this one.
+            return false;
+        }
     }
 
     @SuppressWarnings("deprecation") // CL_DEVICE_QUEUE_PROPERTIES is the OpenCL 1.2 name

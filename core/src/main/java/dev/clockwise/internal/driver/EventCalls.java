@@ -17,22 +17,8 @@ public record EventCalls(Driver driver) {
 
     private static final int STAMPS = 4;
 
-    /**
-     * Returns the command's status, or the code of a failed query. Only {@link #await} makes an ended command's results
-     * visible.
-     *
-     * @throws ClException if it may never end, because its device's server is lost
-     */
-    public int status(Handle.Event event, DeviceSpec device) {
-        int status = status(event);
-        if (status > COMPLETE && device.quirks().remote() && !new DeviceCalls(driver).isAvailable(device)) {
-            throw new ClException(
-                    Codes.DEVICE_LOST, "The server of " + device.info().name() + " is lost", null);
-        }
-        return status;
-    }
-
-    private int status(Handle.Event event) {
+    /** Returns the command's status, or the code of a failed query. Only {@link #await} makes its results visible. */
+    public int status(Handle.Event event) {
         try (CallMemory memory = new CallMemory(1)) {
             long status = memory.reserve(1);
             long query = CL.CL_EVENT_COMMAND_EXECUTION_STATUS;

@@ -3,6 +3,7 @@ package dev.clockwise.internal.driver;
 import dev.clockwise.internal.util.Downcall;
 import dev.clockwise.trace.ClCall;
 import java.lang.foreign.MemorySegment;
+import java.util.List;
 import java.util.function.IntSupplier;
 import org.jocl.CLException;
 
@@ -35,13 +36,17 @@ public interface Gate {
     }
 
     /** Returns this gate behind the workarounds that concern a call wherever it is made. */
-    default Gate suitedTo(Quirks quirks) {
+    default Gate suitedTo(List<DeviceSpec> devices) {
+        Quirks quirks = devices.getFirst().quirks();
         if (!quirks.threadSafe()) {
             return (call, body) -> {
                 synchronized (Gate.class) {
                     return pass(call, body);
                 }
             };
+        }
+        if (devices.stream().anyMatch(device -> device.quirks().remote())) {
+            return RemoteCalls.around(this, devices);
         }
         return quirks.finishSkipsFlushedWork() ? new FinishByMarker(this) : this;
     }

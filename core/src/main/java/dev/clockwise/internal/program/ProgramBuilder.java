@@ -165,7 +165,7 @@ public final class ProgramBuilder {
 
     private void build(Handle.Program program, Unit unit, boolean mayRecurse) {
         String passed = quirks.splitsOptionsAtQuotes() ? Recipe.quotedAsWholeWords(unit.options()) : unit.options();
-        Supplier<Integer> build = () -> driver.programs().build(program, passed, mayRecurse);
+        Supplier<Integer> build = () -> driver.programs().build(program, passed, mayRecurse && !quirks.remote());
         int code = quirks.takesSignalsToCompile() ? SignalGuard.run(build) : build.get();
         if (code != 0) {
             String options = unit.options().replace(Recipe.ARGUMENT_INFO, "").strip();

@@ -201,7 +201,7 @@ final class IssuedCommands {
     }
 
     private boolean hasEnded(Handle.Event event) {
-        int status = events.status(event, queue.device);
+        int status = events.status(event);
         if (status == EventCalls.QUEUED) {
             flushQuietly();
         }

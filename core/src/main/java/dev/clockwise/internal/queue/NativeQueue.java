@@ -168,8 +168,8 @@ final class NativeQueue extends Resource {
             String more = from > finished ? " and " + (from - finished) + " earlier commands" : "";
             String suspects = ". In flight on " + this + ": " + String.join(", ", names) + more
                     + ". Run with -Dclockwise.debug=true to wait after each.";
-            return failure.withMessage(
-                    failure.getMessage() + " on " + device.info().name() + (isIdle() ? "" : suspects));
+            String where = " (on " + device.info().name() + ")";
+            return failure.withMessage(failure.getMessage() + where + (isIdle() ? "" : suspects));
         }
     }
 

@@ -116,7 +116,7 @@ public final class QueueTurn {
             });
         } else {
             flush();
-            Polling.until(() -> driver.events().status(event, device) <= EventCalls.COMPLETE);
+            Polling.until(() -> driver.events().status(event) <= EventCalls.COMPLETE);
             driver.events().await(event);
         }
     }

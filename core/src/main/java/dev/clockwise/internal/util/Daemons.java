@@ -26,6 +26,11 @@ public final class Daemons {
         thread.setDaemon(true);
         thread.start();
         join(thread);
+        return resultOf(task);
+    }
+
+    /** Returns what another thread has worked out, or throws what that did. */
+    public static <T> T resultOf(Future<T> task) {
         if (task.state() == Future.State.FAILED) {
             Throwable thrown = task.exceptionNow();
             // The caller's frames say where it came from, and the source launcher fails on a trace without them.

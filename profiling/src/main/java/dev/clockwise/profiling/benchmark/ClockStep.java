@@ -4,9 +4,6 @@ import java.math.BigInteger;
 
 /** Finds the step of a device's clock from the durations that it gives, since drivers misstate it. */
 final class ClockStep {
-    /** Durations have a common divisor up to this by chance. */
-    private static final long CHANCE_DIVISOR = 8;
-
     private final long stated;
     private long divisor;
     private long last;
@@ -25,6 +22,6 @@ final class ClockStep {
     }
 
     long nanos() {
-        return divisor > CHANCE_DIVISOR || isFinerThanStated ? Math.max(1, divisor) : stated + 1;
+        return Math.max(divisor, isFinerThanStated ? 1 : stated + 1);
     }
 }

@@ -66,7 +66,7 @@ final class Runner implements Subject {
         if (setup.mode() != Mode.BACK_TO_BACK || !setup.before().isEmpty() || lastNanos > SELF_WARMING_NANOS) {
             return 1;
         }
-        double nanos = Statistics.median(burst(5));
+        double nanos = Statistics.median(burst(lastNanos < SELF_WARMING_NANOS / 10.0 ? 16 : 5));
 
         return (int) Math.max(1, Math.min(MAX_BATCH, Math.ceil(LEAST_STEPS * clockStep.nanos() / nanos)));
     }
