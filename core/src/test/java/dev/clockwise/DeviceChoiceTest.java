@@ -89,7 +89,7 @@ class DeviceChoiceTest {
         doReturn(CL.CL_OUT_OF_HOST_MEMORY).when(gate).pass(eq(ClCall.GET_DEVICE_IDS), any());
         assertThat(Logs.during(() -> assertThatExceptionOfType(NoDeviceException.class)
                         .isThrownBy(new Discovery(gate)::devices)
-                        .withMessageContainingAll("pocl-opencl-icd", "Skipped a platform: clGetDeviceIDs failed")))
+                        .withMessageContainingAll("installed drivers", "Skipped a platform: clGetDeviceIDs failed")))
                 .contains("WARN Skipped a platform");
     }
 }

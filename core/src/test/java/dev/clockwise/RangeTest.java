@@ -115,4 +115,10 @@ class RangeTest extends DeviceTest {
         assertThat(queue.read(out)).containsOnly(4);
         assertThat(parts).map(Launch::name).containsExactly("part", "part", "part");
     }
+
+    @Test
+    void aSimpleKernelTakesGroupsOfTheUsualSize() {
+        Buffer<int[]> values = cl.buffer(Type.INT, 256);
+        assertThat(queue.enqueue(add(1, values).inGroupsOf(128)).read(values)).containsOnly(1);
+    }
 }

@@ -38,7 +38,7 @@ class SamplesTest {
         Path page = folder.resolve("report.html");
         int status = run(sample, "--small", "--report", page.toString());
         assumeFalse(output.toString().contains("has no clock"), "the driver has no timestamps");
-        assumeFalse(output.toString().contains("this kernel may have 32 "), "the device has no larger groups");
+
         assertThat(status).as("%s", output).isZero();
         assertThat(output.toString()).contains(conclusion);
         assertThat(page).content(UTF_8).contains("\"tables\":[{");

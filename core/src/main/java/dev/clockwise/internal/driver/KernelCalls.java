@@ -78,7 +78,9 @@ public record KernelCalls(Driver driver) {
                 (p, n, v, r) -> CL.clGetKernelWorkGroupInfo(kernel.raw, device.raw(), p, n, v, r));
         long[] required = query.longValues(CL.CL_KERNEL_COMPILE_WORK_GROUP_SIZE, 3);
         return new Limits(
-                query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
+                device.quirks().understatesGroupSize()
+                        ? device.maxGroupSize()
+                        : query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
                 query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
                 query.longValue(CL.CL_KERNEL_LOCAL_MEM_SIZE),
                 required[0] == 0 ? null : new Extent(required[0], required[1], required[2]),

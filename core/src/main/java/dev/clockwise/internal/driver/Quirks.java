@@ -18,6 +18,7 @@ import dev.clockwise.trace.DeviceType;
  * @param crashesOnMappedSlices whether it crashes on releasing two sub-buffers that start together and were both mapped
  * @param statusQueryBlocks whether asking for a running command's status waits until it ends
  * @param finishSkipsFlushedWork whether {@code clFinish} returns at once if all that is running has been flushed
+ * @param understatesGroupSize whether it gives the SIMD width as a kernel's largest group, and runs up to the device's
  * @param fillsNeedEvents whether a fill can leave wrong data unless it has an event
  * @param refusesTouchingMaps whether it takes two adjacent mappings of one buffer to overlap
  * @param takesSignalsToCompile whether it borrows the signal handlers in each build, and as it makes a queue
@@ -37,6 +38,7 @@ public record Quirks(
         boolean crashesOnMappedSlices,
         boolean statusQueryBlocks,
         boolean finishSkipsFlushedWork,
+        boolean understatesGroupSize,
         boolean fillsNeedEvents,
         boolean refusesTouchingMaps,
         boolean takesSignalsToCompile,
@@ -65,6 +67,7 @@ public record Quirks(
                 /* crashesOnMappedSlices= */ nvidia,
                 /* statusQueryBlocks= */ rusticl,
                 /* finishSkipsFlushedWork= */ rusticl,
+                /* understatesGroupSize= */ rusticl && device.driverVersion().startsWith("22."),
                 /* fillsNeedEvents= */ platform.equals("Apple"),
                 /* refusesTouchingMaps= */ platform.startsWith("Intel(R) OpenCL") && !cpu,
                 /* takesSignalsToCompile= */ platform.startsWith("AMD Accelerated"),

@@ -31,7 +31,7 @@ final class Runner implements Subject {
     private final Setup setup;
     private final Queue queue;
     private final @Nullable Command evictCaches;
-    private final ClockStep clockStep;
+    private final ClockStep clockStep = new ClockStep();
     private double lastNanos;
     private int batch = 1;
     private long firstExecutionNanos;
@@ -42,7 +42,6 @@ final class Runner implements Subject {
         this.queue = setup.queue();
         this.variant = variant;
         this.evictCaches = evictCaches;
-        this.clockStep = new ClockStep(queue.device().info().timerResolutionNanos());
     }
 
     /** Makes the first run, which is kept apart from all others. */
@@ -66,9 +65,9 @@ final class Runner implements Subject {
         if (setup.mode() != Mode.BACK_TO_BACK || !setup.before().isEmpty() || lastNanos > SELF_WARMING_NANOS) {
             return 1;
         }
-        double nanos = Statistics.median(burst(lastNanos < SELF_WARMING_NANOS / 10.0 ? 16 : 5));
+        double nanos = Statistics.median(burst(5));
 
-        return (int) Math.max(1, Math.min(MAX_BATCH, Math.ceil(LEAST_STEPS * clockStep.nanos() / nanos)));
+        return (int) Math.max(1, Math.min(MAX_BATCH, Math.ceil(LEAST_STEPS * clockStep.divisor() / nanos)));
     }
 
     /** Sets the runs in a batch. Variants that are compared share it, since a batch includes the gaps between its runs. */
@@ -98,7 +97,7 @@ final class Runner implements Subject {
 
     @Override
     public double stepNanos() {
-        return (double) clockStep.nanos() * (batch == 1 ? variant.commands().size() : 1) / batch;
+        return batch == 1 ? (double) clockStep.atMost() : (double) clockStep.divisor() / batch;
     }
 
     private void prepare() {

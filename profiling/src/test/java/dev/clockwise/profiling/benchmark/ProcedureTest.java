@@ -174,7 +174,7 @@ class ProcedureTest {
 
     /** Runs that are timed singly on a clock of 83.3 ns, such as an Intel GPU's. */
     private static Series coarse(Machine machine, double trueNanos) {
-        ClockStep step = new ClockStep(83);
+        ClockStep step = new ClockStep();
         return new Series(new Subject() {
             @Override
             public double[] burst(int samples) {
@@ -192,7 +192,7 @@ class ProcedureTest {
 
             @Override
             public double stepNanos() {
-                return (double) step.nanos();
+                return (double) step.atMost();
             }
         });
     }
@@ -216,15 +216,10 @@ class ProcedureTest {
     }
 
     @ParameterizedTest
-    @CsvSource({
-        "83, 5000 5083 4999 5166, 84",
-        "1000, 17600 17632 17568, 32",
-        "1, 5001 5777 4913, 2",
-        "1000, 4001 4027 4001, 1"
-    })
-    void theStepOfAClockIsWhatItsDurationsShow(long stated, String durations, long expected) {
-        ClockStep step = new ClockStep(stated);
+    @CsvSource({"5000 5083 4999 5166, 83", "17600 17664 17568, 32", "5001 5002 5003 5004, 3", "300001 5000 5000, 1"})
+    void theStepOfAClockIsWhatItsDurationsShow(String durations, long expected) {
+        ClockStep step = new ClockStep();
         Arrays.stream(durations.split(" ")).mapToLong(Long::parseLong).forEach(step::add);
-        assertThat(step.nanos()).isEqualTo(expected);
+        assertThat(step.atMost()).isEqualTo(expected);
     }
 }
