@@ -164,13 +164,28 @@ class ErrorTest {
                 AtomicReference<Throwable> thrown = new AtomicReference<>();
                 Thread.ofPlatform()
                         .stackSize(256 << 10)
-                        .start(() -> thrown.set(catchThrowable(() -> recurse(padding, step))))
+                        .start(() -> nearTheEnd(() -> thrown.set(catchThrowable(() -> recurse(padding, step)))))
                         .join();
                 overflows += thrown.get() instanceof StackOverflowError ? 1 : 0;
                 cl.close();
                 assertThat(cl.resources().handles()).isEmpty();
             }
             System.out.println(overflows + " overflows");
+        }
+
+        /** Runs a task some hundred frames before the stack ends, and returns how many this one is. */
+        @SuppressWarnings("InfiniteRecursion")
+        private static int nearTheEnd(Runnable task) {
+            int frames;
+            try {
+                frames = nearTheEnd(task) + 1;
+            } catch (StackOverflowError end) {
+                return 0;
+            }
+            if (frames == 500) {
+                task.run();
+            }
+            return frames;
         }
 
         private static void recurse(int padding, Runnable step) {

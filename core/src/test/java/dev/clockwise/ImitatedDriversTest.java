@@ -26,6 +26,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.concurrent.ConcurrentHashMap;
 import java.util.concurrent.CopyOnWriteArrayList;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.concurrent.locks.LockSupport;
 import java.util.function.IntSupplier;
 import org.jocl.CL;
@@ -85,6 +86,25 @@ class ImitatedDriversTest {
             double truth = (double) (clock.ended - clock.began);
             assertThat((double) timing.execution().toNanos()).isCloseTo(truth, within(tolerance * truth));
             assertThat(recorder.commands).extracting(CommandRecord::timing).containsExactly(timing);
+        }
+    }
+
+    @Test
+    void aClockThatIsSetWhileItIsMeasuredIsStillBelieved() {
+        TickingClock clock = new TickingClock(1);
+        AtomicInteger readings = new AtomicInteger();
+        Gate jumps = new Imitation() {
+            @Override
+            public int invoke(ClCall call, MemorySegment held, long... arguments) {
+                int code = clock.invoke(call, held, arguments);
+                if (call == ClCall.WAIT_FOR_EVENTS && readings.incrementAndGet() <= 3) {
+                    clock.ended = System.nanoTime() - 50_000_000;
+                }
+                return code;
+            }
+        };
+        try (Context cl = Contexts.on(List.of(Poses.as(DeviceType.CPU, "set", new Timebase())), jumps)) {
+            assertThat(cl.queue().submit(Command.marker()).timing().ended()).isEqualTo(clock.ended);
         }
     }
 

@@ -2,6 +2,7 @@ package dev.clockwise.profiling;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.profiling.internal.diagnosis.Diagnosis;
+import dev.clockwise.profiling.internal.diagnosis.Summary;
 import dev.clockwise.profiling.internal.export.Document;
 import dev.clockwise.profiling.internal.export.Exporters;
 import dev.clockwise.profiling.internal.export.Json;
@@ -50,6 +51,11 @@ public final class Report implements Exportable {
     @CheckReturnValue
     public Report plus(Report other) {
         return new Report(profile.plus(other.profile));
+    }
+
+    /** Returns one sentence on where the time went. */
+    public String summary() {
+        return Summary.of(profile);
     }
 
     /** Returns the causes of lost time, the costliest first. A healthy program has none. */

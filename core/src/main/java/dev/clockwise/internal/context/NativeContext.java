@@ -48,8 +48,17 @@ public final class NativeContext {
     @GuardedBy("lock")
     private final SequencedSet<Resource> open = new LinkedHashSet<>();
 
+    /** The counted calls under way, and some that have ended. */
     @GuardedBy("lock")
-    private int calls;
+    private List<Call> calls = new ArrayList<>();
+
+    @GuardedBy("lock")
+    private int nextSweep;
+
+    /** It is ended by an assignment, because taking a lock or calling a method can overflow a stack that is nearly full. */
+    private static final class Call {
+        volatile boolean ended;
+    }
 
     private enum Phase {
         OPEN,
@@ -155,34 +164,52 @@ public final class NativeContext {
 
     /** Runs new work without the lock, while the context is kept from releasing anything under it. */
     public <T> T whileOpen(Supplier<T> work) {
-        synchronized (lock) {
-            requireOpen();
-            calls++;
-        }
+        Call call = new Call();
         try {
+            synchronized (lock) {
+                requireOpen();
+                count(call);
+            }
             return work.get();
         } finally {
-            synchronized (lock) {
-                calls--;
-            }
+            call.ended = true;
         }
     }
 
     /** Does as {@link #whileOpen} for a step of work that has been accepted, and returns false if it is too late for that. */
     public boolean unlessClosed(BooleanSupplier step) {
-        synchronized (lock) {
-            if (isClosed()) {
-                return false;
-            }
-            calls++;
-        }
+        Call call = new Call();
         try {
+            synchronized (lock) {
+                if (isClosed()) {
+                    return false;
+                }
+                count(call);
+            }
             return step.getAsBoolean();
         } finally {
-            synchronized (lock) {
-                calls--;
+            call.ended = true;
+        }
+    }
+
+    @GuardedBy("lock")
+    private void count(Call call) {
+        if (calls.size() > nextSweep) { // Building a new list first leaves the old one whole if that fails.
+            calls = withoutEnded();
+            nextSweep = 2 * calls.size() + 64;
+        }
+        calls.add(call);
+    }
+
+    @GuardedBy("lock")
+    private List<Call> withoutEnded() {
+        List<Call> going = new ArrayList<>();
+        for (Call call : calls) {
+            if (!call.ended) {
+                going.add(call);
             }
         }
+        return going;
     }
 
     void own(Resource resource) {
@@ -237,7 +264,8 @@ public final class NativeContext {
     /** Returns whether it has moved on. It cannot close while a counted call is under way. */
     private boolean advance(Phase from, Phase to) {
         synchronized (lock) {
-            boolean moves = phase == from && (to != Phase.CLOSED || calls == 0);
+            boolean moves =
+                    phase == from && (to != Phase.CLOSED || withoutEnded().isEmpty());
             phase = moves ? to : phase;
             return moves;
         }

@@ -6,7 +6,9 @@ import dev.clockwise.error.ClException;
 import dev.clockwise.trace.Timing;
 import java.lang.foreign.Arena;
 import java.lang.foreign.MemorySegment;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.DoubleSupplier;
 import java.util.function.LongUnaryOperator;
 import java.util.function.Supplier;
 import org.jocl.CL;
@@ -57,7 +59,15 @@ public final class Timebase {
         Block block = Block.linear(1, 0, Integer.BYTES);
         Supplier<Reading> clock =
                 () -> read(driver, queue, enqueuer -> enqueuer.transfer(false, false, word, block, SINK));
-        double nanosPerTick = nanosPerTick(clock, device.info().timerResolutionNanos());
+        DoubleSupplier rate = () -> nanosPerTick(clock, device.info().timerResolutionNanos());
+        double nanosPerTick = rate.getAsDouble();
+        if (nanosPerTick != 1) {
+            // One stray timestamp, or a clock that was set meanwhile, must not scale all later times.
+            double[] three = {nanosPerTick, rate.getAsDouble(), rate.getAsDouble()};
+            Arrays.sort(three);
+            nanosPerTick = three[1];
+        }
+
         Reading origin = clock.get();
         Reading client = device.quirks().remote() ? read(driver, queue, Enqueuer::marker) : origin;
         driver.release(word);

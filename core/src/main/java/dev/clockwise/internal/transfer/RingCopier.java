@@ -27,6 +27,7 @@ final class RingCopier implements Runnable {
     /** With less, threads that took streamed pieces would idle for too much of a copy's end. */
     private static final long STREAMED_BYTES = 3L * STREAMED_PIECE_BYTES * (CopyThreads.PER_TRANSFER + 1);
 
+    private final Thread owner = Thread.currentThread();
     private final Copy copy;
     private final List<Chunk> chunks;
     private final MemorySegment ring;
@@ -129,7 +130,9 @@ final class RingCopier implements Runnable {
     private void copy(int index, long offset) {
         Chunk chunk = chunks.get(index);
         long bytes = Math.min(pieceBytes, chunk.block().bytes() - offset);
-        copying.incrementAndGet();
+        // The owner is not counted: out of stack, it could fail to take itself off, and then wait for itself.
+        int count = Thread.currentThread().equals(owner) ? 0 : 1;
+        copying.addAndGet(count);
         try {
             if (bytes > 0 && !stopped) {
                 copy.part(
@@ -141,7 +144,7 @@ final class RingCopier implements Runnable {
             failure = e;
             stopped = true;
         } finally {
-            copying.decrementAndGet();
+            copying.addAndGet(-count);
         }
     }
 }

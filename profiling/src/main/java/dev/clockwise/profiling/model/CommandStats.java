@@ -67,9 +67,10 @@ public record CommandStats(
         return first.plus(steady);
     }
 
-    /** Returns the bytes moved for each second of execution, in 10^9, or 0 if nothing was moved. */
+    /** Returns the bytes moved for each second of execution, in 10^9, or 0 if none are known to have moved. */
     public double gigabytesPerSecond() {
-        return totalNanos == 0 ? 0 : (double) bytes / totalNanos;
+        // A migration moves nothing if the buffer is there already, and the driver does not say.
+        return totalNanos == 0 || kind == CommandKind.MIGRATE ? 0 : (double) bytes / totalNanos;
     }
 
     /** Returns both together. A device or queue that differs becomes "several". */

@@ -18,7 +18,7 @@ public record Finding(Kind kind, String cause, String evidence, Duration atStake
         FIRST_LAUNCH,
         /** A blocking transfer was mostly a wait for the kernels before it. */
         WAIT_IN_TRANSFER,
-        /** The host waited after nearly every launch. */
+        /** The host waited after every launch, or every few. */
         SYNC_EVERY_LAUNCH,
         /** Kernels were shorter than the cost of launching them. */
         LAUNCH_BOUND,
@@ -37,7 +37,11 @@ public record Finding(Kind kind, String cause, String evidence, Duration atStake
         /** The same source was built more than once. */
         REPEATED_BUILD,
         /** Native objects piled up as work went on. */
-        RESOURCE_GROWTH
+        RESOURCE_GROWTH,
+        /** Data moved in many pieces that were too small to repay a transfer. */
+        SMALL_TRANSFERS,
+        /** Memory was made and released again and again. */
+        ALLOCATION_CHURN
     }
 
     @Override

@@ -12,7 +12,7 @@ import java.util.stream.Collectors;
  * attached the profiler, and for any other from its first call into Clockwise to its last.
  *
  * @param launches how many kernels it enqueued
- * @param eagerWaits how often it blocked after only one or two launches
+ * @param eagerWaits how often it blocked after no more than eight launches
  * @param transfersBehindLaunches how often a blocking read, write or map was the first thing to wait for its launches
  */
 public record ThreadAccount(
@@ -37,7 +37,8 @@ public record ThreadAccount(
         return wall().minus(time(Spent.USER_CODE));
     }
 
-    ThreadAccount plus(ThreadAccount other) {
+    /** Returns both together, under this one's name. */
+    public ThreadAccount plus(ThreadAccount other) {
         Map<Spent, Long> sums = new TreeMap<>(nanos);
         other.nanos.forEach((on, more) -> sums.merge(on, more, Long::sum));
         return new ThreadAccount(

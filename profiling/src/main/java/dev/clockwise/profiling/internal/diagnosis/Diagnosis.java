@@ -25,7 +25,9 @@ public final class Diagnosis {
             new UnstableTiming(),
             new UnreliableTimestamps(),
             new RepeatedBuild(),
-            new ResourceGrowth());
+            new ResourceGrowth(),
+            new SmallTransfers(),
+            new AllocationChurn());
 
     private Diagnosis() {}
 
@@ -44,7 +46,8 @@ public final class Diagnosis {
         long stake = Math.min(
                 profile.wallNanos(),
                 cases.stream().mapToLong(finding -> finding.atStake().toNanos()).sum());
-        if (stake < Math.max(LEAST_NANOS, rule.threshold() * profile.wallNanos())) {
+        if (cases.isEmpty()
+                || (rule.threshold() > 0 && stake < Math.max(LEAST_NANOS, rule.threshold() * profile.wallNanos()))) {
             return Stream.empty();
         }
         Finding worst = Collections.max(cases, Comparator.comparing(Finding::atStake));

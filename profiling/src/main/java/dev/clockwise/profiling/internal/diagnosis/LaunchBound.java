@@ -37,6 +37,7 @@ final class LaunchBound implements Rule {
                 overhead,
                 profile.devices().stream().mapToLong(DeviceUse::idleNanos).min().orElse(0));
         long running = sum(kernels(profile), CommandStats::totalNanos);
+        long all = Math.max(1, sum(kernels(profile), CommandStats::count));
         if (launches < LEAST_LAUNCHES || 2 * lost < running) {
             return Stream.empty();
         }
@@ -44,8 +45,8 @@ final class LaunchBound implements Rule {
                 Finding.Kind.LAUNCH_BOUND,
                 lost,
                 "The kernels are so short that the device spends its time waiting for launches.",
-                launches + " launches ran for " + time(running / launches) + " each and left the device idle for "
-                        + time(lost / launches) + " each, timing included.",
+                all + " launches ran for " + time(running / all) + " each and left the device idle for "
+                        + time(lost / all) + " each, timing included.",
                 "Give each launch more work: a larger range in over(), a loop in the kernel, or two kernels in one. Profile such code"
                         + " with Profiler.options().sampled(), since an event costs more than the launch."));
     }

@@ -13,7 +13,7 @@ final class ResourceGrowth implements Rule {
 
     @Override
     public double threshold() {
-        return 0.30;
+        return 0;
     }
 
     @Override

@@ -6,7 +6,7 @@ import java.util.stream.Stream;
 
 /** Looks for one cause of lost time. */
 interface Rule {
-    /** Returns the share of the wall time below which the rule keeps quiet. */
+    /** Returns the share of the wall time below which the rule keeps quiet, or 0 if any time is too much. */
     double threshold();
 
     /** Returns what the rule sees, however little is at stake. */

@@ -13,9 +13,10 @@ import java.util.stream.Stream;
 
 final class SyncEveryLaunch implements Rule {
     private static final int LEAST_WAITS = 20;
+    private static final int MOST_LAUNCHES_PER_WAIT = 10;
 
     static boolean waitsEagerly(ThreadAccount thread) {
-        return thread.eagerWaits() >= LEAST_WAITS && 3 * thread.eagerWaits() >= thread.launches();
+        return thread.eagerWaits() >= LEAST_WAITS && MOST_LAUNCHES_PER_WAIT * thread.eagerWaits() >= thread.launches();
     }
 
     @Override
@@ -37,10 +38,11 @@ final class SyncEveryLaunch implements Rule {
                     Finding.Kind.SYNC_EVERY_LAUNCH,
                     idle,
                     "Thread " + thread.name()
-                            + " waits after nearly every launch, so the device idles until the next arrives.",
+                            + " waits after every launch or every few, so the device idles until the next arrives.",
                     thread.eagerWaits() + " waits for " + thread.launches() + " launches lost "
                             + time(idle / thread.eagerWaits()) + " each to enqueueing, starting and waking up.",
-                    "Enqueue many launches and finish() once. Keep the events from submit() and read their timing() afterwards.");
+                    "Enqueue many launches and finish() once. Keep the events from submit() and read their timing() afterwards."
+                            + " In a solver, read the residual only every tenth round or so.");
         });
     }
 }

@@ -6,6 +6,7 @@ import static dev.clockwise.profiling.internal.export.Table.Unit.NANOS;
 import static dev.clockwise.profiling.internal.export.Table.Unit.SHARE;
 import static dev.clockwise.profiling.internal.export.Table.Unit.TEXT;
 
+import dev.clockwise.profiling.internal.diagnosis.Summary;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Finding;
@@ -34,7 +35,7 @@ public final class ProfileDocument {
         List<Table> tables = List.of(
                 commands(rows),
                 firstLaunches(rows),
-                delays(rows),
+                delays(rows.stream().filter(ProfileDocument::isTimed).toList()),
                 account(profile.threads()),
                 devices(profile),
                 overlaps(profile.overlaps()),
@@ -56,7 +57,16 @@ public final class ProfileDocument {
     }
 
     private static List<String> notes(Profile profile) {
-        List<String> notes = new ArrayList<>();
+        List<String> notes = new ArrayList<>(List.of(Summary.of(profile)));
+        List<String> untimed = profile.commands().stream()
+                .filter(row -> !profile.sampled() && row.count() > row.failed() + row.badTimestamps() && !isTimed(row))
+                .map(CommandStats::queue)
+                .distinct()
+                .toList();
+        if (!untimed.isEmpty()) {
+            notes.add("These queues were made without CL_QUEUE_PROFILING_ENABLE, so their commands have no times: "
+                    + String.join(", ", untimed) + ".");
+        }
         if (profile.sampled()) {
             notes.add(
                     "Sampled: counts are exact; total, GB/s and busy time are estimates; the other figures are of the timed commands.");
@@ -95,14 +105,14 @@ public final class ProfileDocument {
                                 : all.apply(row).count())
                 .column("failed", COUNT, row -> unlessZero(row.failed()))
                 .column("bad stamps", COUNT, row -> unlessZero(row.badTimestamps()))
-                .column("total", NANOS, CommandStats::totalNanos)
-                .column("min", NANOS, row -> all.apply(row).min())
-                .column("avg", NANOS, row -> all.apply(row).mean())
-                .column("max", NANOS, row -> all.apply(row).max())
-                .column("std dev", NANOS, row -> all.apply(row).standardDeviation())
-                .column("p50", NANOS, row -> all.apply(row).percentile(50))
-                .column("p99", NANOS, row -> all.apply(row).percentile(99))
-                .column("GB/s", DECIMAL, row -> row.bytes() == 0 ? null : row.gigabytesPerSecond())
+                .column("total", NANOS, row -> isTimed(row) ? row.totalNanos() : null)
+                .column("min", NANOS, row -> isTimed(row) ? all.apply(row).min() : null)
+                .column("avg", NANOS, row -> isTimed(row) ? all.apply(row).mean() : null)
+                .column("max", NANOS, row -> isTimed(row) ? all.apply(row).max() : null)
+                .column("std dev", NANOS, row -> isTimed(row) ? all.apply(row).standardDeviation() : null)
+                .column("p50", NANOS, row -> isTimed(row) ? all.apply(row).percentile(50) : null)
+                .column("p99", NANOS, row -> isTimed(row) ? all.apply(row).percentile(99) : null)
+                .column("GB/s", DECIMAL, row -> row.gigabytesPerSecond() == 0 ? null : row.gigabytesPerSecond())
                 .build();
     }
 
@@ -193,6 +203,10 @@ public final class ProfileDocument {
                 .column("max", NANOS, HostStats::maxNanos)
                 .column("min", NANOS, HostStats::minNanos)
                 .build();
+    }
+
+    private static boolean isTimed(CommandStats row) {
+        return row.first().count() + row.steady().count() > 0;
     }
 
     private static double share(long part, long whole) {

@@ -22,7 +22,7 @@ final class HostThread {
     /** A wait that is over this soon had nothing to wait for. */
     private static final long NO_WAIT_NANOS = 20_000;
 
-    private static final int EAGER_LAUNCHES = 2;
+    private static final int EAGER_LAUNCHES = 8;
 
     final String name;
 

@@ -56,9 +56,9 @@ public final class Recording implements Listener {
         this.origin = origin;
         this.window = new Window(origin, timelineLimit);
         this.rows = new Rows(places, sampled);
+        String name = Thread.currentThread().getName();
         this.lastThreadId = Thread.currentThread().threadId();
-        this.lastThread =
-                new HostThread(threadNames.unique(Thread.currentThread().getName()), true);
+        this.lastThread = new HostThread(threadNames.unique(name.isBlank() ? Snapshot.UNNAMED : name), true);
         threads.put(lastThreadId, lastThread);
     }
 
@@ -184,8 +184,13 @@ public final class Recording implements Listener {
             lastThreadId = current.threadId();
             boolean own = threads.size() < MAX_THREADS || threads.containsKey(lastThreadId);
             lastThread = threads.computeIfAbsent(
-                    own ? lastThreadId : -1,
-                    id -> new HostThread(threadNames.unique(own ? current.getName() : Profile.OTHER), false));
+                    own ? lastThreadId : current.getName().isBlank() ? -2 : -1,
+                    id -> new HostThread(
+                            threadNames.unique(
+                                    current.getName().isBlank()
+                                            ? Snapshot.UNNAMED
+                                            : own ? current.getName() : Profile.OTHER),
+                            false));
         }
         return lastThread;
     }

@@ -12,7 +12,9 @@ import dev.clockwise.profiling.model.ThreadAccount;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.DeviceInfo;
 import java.util.ArrayList;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
 
@@ -38,6 +40,9 @@ record Snapshot(
         List<ResourceUse> resources,
         List<Timeline.HostCall> hostCalls)
         implements Supplier<Profile> {
+
+    /** Virtual threads have no name as a rule, and come by the thousand, so they share one account. */
+    static final String UNNAMED = "(unnamed)";
 
     record Device(Places.Site site, Supplier<Stats> clockErrors, double driftPartsPerMillion) {
         Device(Places.Site site) {
@@ -66,9 +71,7 @@ record Snapshot(
                 commands,
                 calls,
                 regions,
-                sampled
-                        ? List.of()
-                        : threads.stream().map(thread -> thread.apply(totals)).toList(),
+                sampled ? List.of() : accounts(totals),
                 devices.stream().map(device -> use(device, totals, commands)).toList(),
                 sampled ? List.of() : overlaps,
                 rebuilds,
@@ -78,6 +81,15 @@ record Snapshot(
                         result.timeline(),
                         hostCalls,
                         entries - result.timeline().size()));
+    }
+
+    private List<ThreadAccount> accounts(Totals totals) {
+        Map<String, ThreadAccount> byName = new LinkedHashMap<>();
+        for (Function<Totals, ThreadAccount> thread : threads) {
+            ThreadAccount account = thread.apply(totals);
+            byName.merge(account.name().startsWith(UNNAMED) ? UNNAMED : account.name(), account, ThreadAccount::plus);
+        }
+        return List.copyOf(byName.values());
     }
 
     private DeviceUse use(Device device, Totals totals, List<CommandStats> commands) {
