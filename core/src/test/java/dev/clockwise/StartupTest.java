@@ -12,6 +12,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.nio.file.attribute.FileTime;
 import java.util.Map;
+import javax.tools.ToolProvider;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -76,6 +77,7 @@ class StartupTest {
 
     @Test
     void theSourceLauncherPrintsTheRealFailure(@TempDir Path temporary) throws Exception {
+        assumeTrue(ToolProvider.getSystemJavaCompiler() != null, "this runtime has no Java compiler");
         Path program =
                 Files.writeString(temporary.resolve("Prog.java"), "void main() { dev.clockwise.Context.create(); }");
         ProcessBuilder launcher = new ProcessBuilder(
