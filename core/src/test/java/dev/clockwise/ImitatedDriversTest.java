@@ -176,13 +176,15 @@ class ImitatedDriversTest {
             Buffer<int[]> values = cl.buffer(Type.INT, 4096);
             Buffer<int[]> half = values.slice(2048, 2048);
             try (HostBuffer<int[]> first = cl.queue().map(values.range(2040, 8));
-                    HostBuffer<int[]> second = cl.queue().map(half.range(0, 3));
-                    HostBuffer<int[]> third = cl.queue().map(half.range(3, 1))) {
+                    HostBuffer<int[]> second = cl.queue().map(half.range(0, 1027));
+                    HostBuffer<int[]> third = cl.queue().map(half.range(1027, 1))) {
                 first.setInt(7, 1);
                 second.setInt(0, 2);
                 third.setInt(0, 3);
             }
-            assertThat(cl.queue().read(values.range(2046, 7))).containsExactly(0, 1, 2, 0, 0, 3, 0);
+            assertThat(cl.queue().read(values.range(2046, 1031)))
+                    .startsWith(0, 1, 2, 0)
+                    .endsWith(0, 3, 0);
             assertThat(unmaps).hasSize(3).doesNotHaveDuplicates();
             assertThat(cl.resources().handles(ResourceKind.BUFFER)).isEqualTo(2);
         }
