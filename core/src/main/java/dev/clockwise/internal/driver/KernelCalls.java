@@ -31,6 +31,7 @@ public record KernelCalls(Driver driver) {
             long maxGroupSize,
             long preferredMultiple,
             long localBytes,
+            long privateBytes,
             @Nullable Extent requiredGroup,
             boolean unevenGroups) {}
 
@@ -83,6 +84,7 @@ public record KernelCalls(Driver driver) {
                         : query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
                 query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
                 query.longValue(CL.CL_KERNEL_LOCAL_MEM_SIZE),
+                query.longValue(CL.CL_KERNEL_PRIVATE_MEM_SIZE),
                 required[0] == 0 ? null : new Extent(required[0], required[1], required[2]),
                 driver.programs().allowsUnevenGroups(kernel, device));
     }

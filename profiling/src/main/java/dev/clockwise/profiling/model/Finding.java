@@ -2,6 +2,8 @@ package dev.clockwise.profiling.model;
 
 import dev.clockwise.trace.Units;
 import java.time.Duration;
+import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A cause of lost or misread time.
@@ -10,8 +12,31 @@ import java.time.Duration;
  * @param evidence the measurements that show it
  * @param atStake how much of the wall time it concerns
  * @param cure what to do about it
+ * @param commands the names of the commands that it concerns, the costliest first
+ * @param site the line of the application's code that it comes from, or empty where that is not known
+ * @param stretch the part of the run in which it was found, or null for the whole run
  */
-public record Finding(Kind kind, String cause, String evidence, Duration atStake, String cure) {
+public record Finding(
+        Kind kind,
+        String cause,
+        String evidence,
+        Duration atStake,
+        String cure,
+        List<String> commands,
+        String site,
+        @Nullable Stretch stretch) {
+    public Finding {
+        commands = List.copyOf(commands);
+    }
+
+    /** A part of a run, in nanoseconds from its start. */
+    public record Stretch(long startNanos, long endNanos) {
+        @Override
+        public String toString() {
+            return "from " + Units.nanos((double) startNanos) + " to " + Units.nanos((double) endNanos);
+        }
+    }
+
     /** The causes that are looked for. */
     public enum Kind {
         /** The driver prepared kernels at their first launch. */

@@ -53,6 +53,13 @@ public final class Diagnosis {
         Finding worst = Collections.max(cases, Comparator.comparing(Finding::atStake));
         String others = cases.size() == 1 ? "" : " That is the worst of " + cases.size() + " such cases.";
         return Stream.of(new Finding(
-                worst.kind(), worst.cause(), worst.evidence() + others, Duration.ofNanos(stake), worst.cure()));
+                worst.kind(),
+                worst.cause(),
+                worst.evidence() + others,
+                Duration.ofNanos(stake),
+                worst.cure(),
+                worst.commands(),
+                worst.site(),
+                worst.stretch()));
     }
 }

@@ -10,6 +10,7 @@ import dev.clockwise.trace.Units;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.EnumSet;
+import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.ToLongFunction;
@@ -57,6 +58,6 @@ final class Evidence {
     }
 
     static Finding finding(Finding.Kind kind, long stakeNanos, String cause, String evidence, String cure) {
-        return new Finding(kind, cause, evidence, Duration.ofNanos(stakeNanos), cure);
+        return new Finding(kind, cause, evidence, Duration.ofNanos(stakeNanos), cure, List.of(), "", null);
     }
 }
