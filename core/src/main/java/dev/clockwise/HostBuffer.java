@@ -1,6 +1,8 @@
 package dev.clockwise;
 
 import static java.lang.foreign.ValueLayout.JAVA_BYTE;
+import static java.lang.foreign.ValueLayout.JAVA_DOUBLE_UNALIGNED;
+import static java.lang.foreign.ValueLayout.JAVA_FLOAT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_INT_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_LONG_UNALIGNED;
 import static java.lang.foreign.ValueLayout.JAVA_SHORT_UNALIGNED;
@@ -29,6 +31,7 @@ public final class HostBuffer<A> implements AutoCloseable {
 
     private final Type<A> type;
     private final Class<?> holds;
+    private final long lanes;
     private final MemorySegment segment;
 
     HostBuffer(Transfers transfers, Mapping mapping, Type<A> type, MemorySegment segment) {
@@ -37,6 +40,7 @@ public final class HostBuffer<A> implements AutoCloseable {
         this.type = type;
         this.holds = type.layout.arrayClass();
         this.segment = segment;
+        this.lanes = length() * type.layout.slots();
         this.offset = segment.address() - mapping.unchecked().address();
     }
 
@@ -117,109 +121,83 @@ public final class HostBuffer<A> implements AutoCloseable {
         try {
             transfers.copy(new Copy(host, type.bytes(), stores), segment().asSlice(start * type.bytes(), host.bytes()));
         } catch (IllegalStateException e) {
-            throw explained(e);
+            // The segment says only that it is closed, and not what or why.
+            mapping.requireOpen();
+            throw e;
         }
     }
 
     /** Returns one lane of a {@code float} type. */
     public float getFloat(long lane) {
-        return Float.intBitsToFloat((int) load(lane, float[].class, Float.BYTES));
+        return reading(lane, float[].class).getAtIndex(JAVA_FLOAT_UNALIGNED, lane);
     }
 
     /** Sets one lane of a {@code float} type. */
     public void setFloat(long lane, float value) {
-        store(lane, float[].class, Float.BYTES, Float.floatToRawIntBits(value));
+        writing(lane, float[].class).setAtIndex(JAVA_FLOAT_UNALIGNED, lane, value);
     }
 
     /** Returns one lane of a {@code double} type. */
     public double getDouble(long lane) {
-        return Double.longBitsToDouble(load(lane, double[].class, Double.BYTES));
+        return reading(lane, double[].class).getAtIndex(JAVA_DOUBLE_UNALIGNED, lane);
     }
 
     /** Sets one lane of a {@code double} type. */
     public void setDouble(long lane, double value) {
-        store(lane, double[].class, Double.BYTES, Double.doubleToRawLongBits(value));
+        writing(lane, double[].class).setAtIndex(JAVA_DOUBLE_UNALIGNED, lane, value);
     }
 
     /** Returns one lane of a {@code long} or {@code ulong} type. */
     public long getLong(long lane) {
-        return load(lane, long[].class, Long.BYTES);
+        return reading(lane, long[].class).getAtIndex(JAVA_LONG_UNALIGNED, lane);
     }
 
     /** Sets one lane of a {@code long} or {@code ulong} type. */
     public void setLong(long lane, long value) {
-        store(lane, long[].class, Long.BYTES, value);
+        writing(lane, long[].class).setAtIndex(JAVA_LONG_UNALIGNED, lane, value);
     }
 
     /** Returns one lane of an {@code int} or {@code uint} type. */
     public int getInt(long lane) {
-        return (int) load(lane, int[].class, Integer.BYTES);
+        return reading(lane, int[].class).getAtIndex(JAVA_INT_UNALIGNED, lane);
     }
 
     /** Sets one lane of an {@code int} or {@code uint} type. */
     public void setInt(long lane, int value) {
-        store(lane, int[].class, Integer.BYTES, value);
+        writing(lane, int[].class).setAtIndex(JAVA_INT_UNALIGNED, lane, value);
     }
 
     /** Returns one lane of a {@code short}, {@code ushort} or {@code half} type. */
     public short getShort(long lane) {
-        return (short) load(lane, short[].class, Short.BYTES);
+        return reading(lane, short[].class).getAtIndex(JAVA_SHORT_UNALIGNED, lane);
     }
 
     /** Sets one lane of a {@code short}, {@code ushort} or {@code half} type. */
     public void setShort(long lane, short value) {
-        store(lane, short[].class, Short.BYTES, value);
+        writing(lane, short[].class).setAtIndex(JAVA_SHORT_UNALIGNED, lane, value);
     }
 
     /** Returns one lane of a {@code char} or {@code uchar} type. */
     public byte getByte(long lane) {
-        return (byte) load(lane, byte[].class, Byte.BYTES);
+        return reading(lane, byte[].class).getAtIndex(JAVA_BYTE, lane);
     }
 
     /** Sets one lane of a {@code char} or {@code uchar} type. */
     public void setByte(long lane, byte value) {
-        store(lane, byte[].class, Byte.BYTES, value);
+        writing(lane, byte[].class).setAtIndex(JAVA_BYTE, lane, value);
     }
 
-    private long load(long lane, Class<?> arrayClass, int size) {
-        requireLane(lane, arrayClass, size);
-        try {
-            return switch (size) {
-                case Byte.BYTES -> segment.getAtIndex(JAVA_BYTE, lane);
-                case Short.BYTES -> segment.getAtIndex(JAVA_SHORT_UNALIGNED, lane);
-                case Integer.BYTES -> segment.getAtIndex(JAVA_INT_UNALIGNED, lane);
-                default -> segment.getAtIndex(JAVA_LONG_UNALIGNED, lane);
-            };
-        } catch (IllegalStateException e) {
-            throw explained(e);
-        }
-    }
-
-    private void store(long lane, Class<?> arrayClass, int size, long bits) {
-        requireWritable();
-        requireLane(lane, arrayClass, size);
-        try {
-            switch (size) {
-                case Byte.BYTES -> segment.setAtIndex(JAVA_BYTE, lane, (byte) bits);
-                case Short.BYTES -> segment.setAtIndex(JAVA_SHORT_UNALIGNED, lane, (short) bits);
-                case Integer.BYTES -> segment.setAtIndex(JAVA_INT_UNALIGNED, lane, (int) bits);
-                default -> segment.setAtIndex(JAVA_LONG_UNALIGNED, lane, bits);
-            }
-        } catch (IllegalStateException e) {
-            throw explained(e);
-        }
-    }
-
-    /** The segment says only that it is closed, and not what or why. */
-    private IllegalStateException explained(IllegalStateException refusal) {
-        mapping.requireOpen();
-        return refusal;
-    }
-
-    private void requireLane(long lane, Class<?> arrayClass, int size) {
-        if (arrayClass != holds || lane < 0 || lane >= bytes() / size) {
+    /** Asks the segment's own scope, which unlike the mapping's flag the JIT compiler can do once for a whole loop. */
+    private MemorySegment reading(long lane, Class<?> arrayClass) {
+        if (arrayClass != holds || lane < 0 || lane >= lanes) {
             throw refusal(lane, arrayClass);
         }
+        return segment.scope().isAlive() ? segment : segment();
+    }
+
+    private MemorySegment writing(long lane, Class<?> arrayClass) {
+        requireWritable();
+        return reading(lane, arrayClass);
     }
 
     /** Apart, so that what is left of an access is small enough to be inlined. */

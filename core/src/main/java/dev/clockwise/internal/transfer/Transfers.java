@@ -69,8 +69,9 @@ public final class Transfers {
         long bytes = transfer.block().bytes();
         PinnedAreas pool =
                 path == TransferPath.STAGED ? smallAreas : PipelinedTransfer.isShort(bytes) ? shortRings : longRings;
-        MemorySegment pinned = turn.device().quirks().crossesBus() ? pool.takeIfItPays(bytes) : null;
-        if (pinned == null && pool == longRings && turn.device().quirks().crossesBus()) {
+        // On a CPU too, where a new area would have to be cleared and paged in.
+        MemorySegment pinned = pool.takeIfItPays(bytes);
+        if (pinned == null && pool == longRings) {
             pool = shortRings;
             pinned = pool.takeIfItPays(bytes);
         }
