@@ -160,7 +160,7 @@ public final class Context implements AutoCloseable {
             return queues.building(() -> new Program(this, draft.name(), compiler.build(draft)));
         } finally {
             Contents contents = start == 0 ? null : draft.identity().contents(nativeContext.salt());
-            nativeContext.listeners().spanOf(Activity.BUILD, draft.name(), start, contents);
+            nativeContext.listeners().spanOf(Activity.BUILD, draft.name(), null, start, contents);
         }
     }
 

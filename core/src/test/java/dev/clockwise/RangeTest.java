@@ -12,6 +12,8 @@ import org.jocl.CL;
 import org.jocl.Pointer;
 import org.jocl.Sizeof;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class RangeTest extends DeviceTest {
     private static final int NON_UNIFORM_WORK_GROUP_SUPPORT = 0x1065;
@@ -120,5 +122,21 @@ class RangeTest extends DeviceTest {
     void aSimpleKernelTakesGroupsOfTheUsualSize() {
         Buffer<int[]> values = cl.buffer(Type.INT, 256);
         assertThat(queue.enqueue(add(1, values).inGroupsOf(128)).read(values)).containsOnly(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {512, 8192})
+    void aLargePrivateArrayFitsTheGroupsThatTheDriverChooses(int length) {
+
+        Buffer<int[]> values = cl.buffer(counting(16_384));
+        Kernel pick = cl.build(Source.of("""
+        kernel void pick(global int* values) {
+            int id = get_global_id(0), own[LENGTH];
+            for (int i = 0; i < LENGTH; i++) own[i] = i + id;
+            values[id] = own[values[id] % LENGTH];
+        }""").define("LENGTH", length)).kernel("pick");
+        assertThat(queue.enqueue(pick.with(values).over(16_384)).read(values))
+                .isEqualTo(
+                        IntStream.range(0, 16_384).map(id -> id % length + id).toArray());
     }
 }

@@ -12,7 +12,14 @@ import picocli.CommandLine;
         name = "bench",
         description =
                 "Times Clockwise beside JOCL, LWJGL and JogAmp with JMH, on the device that CLOCKWISE_DEVICE selects.",
-        subcommands = {FreshJvm.class, Soak.class, SamplingError.class, ReportScale.class, Accuracy.class})
+        subcommands = {
+            FreshJvm.class,
+            Soak.class,
+            SamplingError.class,
+            ReportScale.class,
+            Accuracy.class,
+            Catalogue.class
+        })
 public final class Bench implements Callable<Integer> {
     @CommandLine.Parameters(
             arity = "0..1",

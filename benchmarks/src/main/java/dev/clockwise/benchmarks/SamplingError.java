@@ -49,7 +49,9 @@ final class SamplingError implements Runnable {
                     "the same, among 100 other argument values",
                     i -> i % 128 == 0 ? heavy : light.with("rounds", i % 100));
             workloads.put("5,000 short, then 5,000 of 30 µs, in turn", i -> i / 5000 % 2 == 0 ? light : medium);
-            Bench.print("On %s%n%n| workload | timed | error of the total |%n|---|---:|---:|", cl.device());
+            Bench.print(
+                    "On %s%n%n| workload | timed | error of the total | stated error |%n|---|---:|---:|---:|",
+                    cl.device());
             workloads.forEach((name, workload) -> compare(cl, name, workload));
         }
     }
@@ -66,10 +68,11 @@ final class SamplingError implements Runnable {
                     .orElseThrow();
             Job.require(estimate.count() == launches);
             Bench.print(
-                    "| %s | %.1f%% | %+.1f%% |",
+                    "| %s | %.1f%% | %+.1f%% | %.1f%% |",
                     name,
                     100.0 * estimate.execution().count() / launches,
-                    100.0 * estimate.totalNanos() / truth.totalNanos() - 100);
+                    100.0 * estimate.totalNanos() / truth.totalNanos() - 100,
+                    100.0 * estimate.totalErrorNanos() / truth.totalNanos());
         }
     }
 }

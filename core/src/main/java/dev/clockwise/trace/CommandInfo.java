@@ -10,6 +10,7 @@ import org.jspecify.annotations.Nullable;
  * @param shape the range, for a launch
  * @param scalars a hash of a launch's scalar arguments, which often decide how long it takes; otherwise 0
  * @param bytes how many it moves; 0 for a launch
+ * @param privateBytes the private memory of each of a launch's work-items, as far as the driver tells
  */
 public record CommandInfo(
         CommandKind kind,
@@ -17,4 +18,5 @@ public record CommandInfo(
         @Nullable String kernel,
         @Nullable LaunchShape shape,
         long scalars,
-        long bytes) {}
+        long bytes,
+        long privateBytes) {}

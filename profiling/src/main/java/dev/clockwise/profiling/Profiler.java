@@ -26,6 +26,7 @@ public final class Profiler implements AutoCloseable {
         if (observed.length == 0) {
             throw new IllegalArgumentException("A profiler needs at least one context");
         }
+        Recording.prepare();
         this.recording = new Recording(options.sampled, options.timelineLimit, System.nanoTime());
         try {
             Arrays.stream(observed).distinct().forEach(context -> contexts.add(context.listen(recording)));

@@ -83,8 +83,8 @@ class ExportTest extends Workbench {
         Map<String, String> damage = Map.of(
                 json.substring(0, json.length() / 2),
                 "is damaged",
-                json.replace("\"version\":1", "\"version\":2"),
-                "version 2",
+                json.replace("\"version\":2", "\"version\":3"),
+                "version 3",
                 json.replace("\"wallNanos\"", "\"wall\""),
                 "wallNanos",
                 json.replaceFirst("\"steady\":\\{\"count\":", "$0-7"),
@@ -95,7 +95,7 @@ class ExportTest extends Workbench {
                 "but a clockwise-ranking",
                 json + json,
                 "more follows its end",
-                json.replace("\"version\":1,", ""),
+                json.replace("\"version\":2,", ""),
                 "no format version",
                 "",
                 "not a Clockwise report",
@@ -114,7 +114,7 @@ class ExportTest extends Workbench {
         Report report = report();
         JsonNode json = new ObjectMapper().readTree(written(report, "r.json").toFile());
         String sorted = "\uFEFF{\"data\":" + json.get("data").toPrettyString().replace("\n", "\r\n")
-                + ",\"format\":\"clockwise-report\",\"version\":1}";
+                + ",\"format\":\"clockwise-report\",\"version\":2}";
         assertThat(Report.read(Files.writeString(folder.resolve("edited.json"), sorted))
                         .profile())
                 .isEqualTo(report.profile());

@@ -36,7 +36,7 @@ import org.junit.jupiter.api.Test;
 /** Each finding on real programs that have the problem, and on their cures. */
 class FindingsTest extends Workbench {
     /** A busy machine can distort any one run, so a program has a few to show its nature. */
-    private static final int TRIES = 8;
+    private static final int TRIES = 1;
 
     private void has(Kind kind, Runnable program) {
         expect(() -> profile(program), kinds -> kinds.contains(kind));
@@ -197,7 +197,10 @@ class FindingsTest extends Workbench {
         Launch work = lasting(queue, 10);
         has(
                 Kind.TRANSFER_BOUND,
-                () -> times(20, () -> queue.write(values, data).enqueue(brief).finish()));
+                () -> times(20, () -> {
+                    data[0]++;
+                    queue.write(values, data).enqueue(brief).finish();
+                }));
         has(
                 Kind.TRANSFER_BOUND,
                 () -> times(

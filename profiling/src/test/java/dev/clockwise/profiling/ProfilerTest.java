@@ -15,6 +15,7 @@ import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.HostStats;
 import dev.clockwise.profiling.model.Overlap;
 import dev.clockwise.profiling.model.Profile;
+import dev.clockwise.profiling.model.Repetition;
 import dev.clockwise.profiling.model.Spent;
 import dev.clockwise.profiling.model.Stats;
 import dev.clockwise.profiling.model.ThreadAccount;
@@ -25,6 +26,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.LongSummaryStatistics;
+import java.util.Random;
 import java.util.concurrent.CompletableFuture;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
@@ -257,5 +259,51 @@ class ProfilerTest extends Workbench {
         assumeClock();
         assertThat(ForkedJvm.of(ManyLaunches.class).options("-Xmx40m").run().lastLine())
                 .isEqualTo("600000");
+    }
+
+    private static String here() {
+        StackTraceElement caller = new Throwable().getStackTrace()[1];
+        return caller.getFileName() + ":" + caller.getLineNumber();
+    }
+
+    private <T> T noting(String line, List<String> lines, T result) {
+        lines.add(line);
+        return result;
+    }
+
+    @Test
+    void aRowNamesTheLineThatEnqueuedMostOfIt() {
+        Launch add = add(cl.buffer(Type.INT, 1));
+        List<String> lines = new ArrayList<>();
+        Report report = profile(() -> {
+            queue.enqueue(add);
+            for (int i = 0; i < 100; i++) {
+                noting(here(), lines, queue.enqueue(add));
+            }
+            queue.finish();
+        });
+        assertThat(report.command("add").site()).isEqualTo(lines.getFirst()).startsWith("ProfilerTest.java:");
+        assertThat(report.toString()).contains(lines.getFirst());
+    }
+
+    @Test
+    void onlyUploadsThatAreWhollyAlikeAreRepeatsAndANewBuffersIsOne() {
+        int[] table = new Random(1).ints(100_000).toArray();
+        Buffer<int[]> values = cl.buffer(table);
+        List<String> lines = new ArrayList<>();
+        Report same = profile(() ->
+                times(10, () -> noting(here(), lines, cl.buffer(table)).close()));
+        assertThat(same.command("new buffer"))
+                .returns(10L, CommandStats::count)
+                .returns(4_000_000L, CommandStats::bytes);
+        assertThat(same.profile().repeatedUploads())
+                .singleElement()
+                .returns(9L, Repetition::count)
+                .returns(lines.getFirst(), Repetition::site);
+        Report edited = profile(() -> times(10, () -> {
+            table[12_345]++;
+            queue.write(values, table);
+        }));
+        assertThat(edited.profile().repeatedUploads()).isEmpty();
     }
 }

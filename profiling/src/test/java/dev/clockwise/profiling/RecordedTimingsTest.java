@@ -107,7 +107,7 @@ class RecordedTimingsTest {
     @Test
     void aRareLaunchWithOtherArgumentsIsNotLostToSampling() {
         Script sampled = new Script(true);
-        CommandInfo heavy = new CommandInfo(CommandKind.KERNEL, "k", "k", KERNEL.shape(), 1, 0);
+        CommandInfo heavy = new CommandInfo(CommandKind.KERNEL, "k", "k", KERNEL.shape(), 1, 0, 0);
         for (long i = 1; i <= 20_000; i++) {
             sampled.run(
                     i % 1000 == 0 ? heavy : KERNEL, queue, i * 10 * MS, i % 1000 == 0 ? 7 * MS : 1000, 1000, t -> t);

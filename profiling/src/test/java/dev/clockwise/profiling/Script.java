@@ -34,7 +34,8 @@ final class Script {
     }
 
     static CommandInfo kernel(String name) {
-        return new CommandInfo(CommandKind.KERNEL, name, name, new LaunchShape(1, new Extent(1024, 1, 1), null), 0, 0);
+        return new CommandInfo(
+                CommandKind.KERNEL, name, name, new LaunchShape(1, new Extent(1024, 1, 1), null), 0, 0, 0);
     }
 
     /** Runs a command that is enqueued within {@code slack} of its start, with timestamps as {@code clock} distorts them. */

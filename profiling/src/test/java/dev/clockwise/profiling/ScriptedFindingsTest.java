@@ -1,8 +1,10 @@
 package dev.clockwise.profiling;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
 import dev.clockwise.profiling.internal.record.Recording;
+import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Finding.Kind;
 import dev.clockwise.profiling.model.ThreadAccount;
@@ -11,10 +13,19 @@ import dev.clockwise.trace.CallRecord;
 import dev.clockwise.trace.ClCall;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
+import dev.clockwise.trace.CommandRecord;
+import dev.clockwise.trace.DeviceInfo;
+import dev.clockwise.trace.DeviceType;
+import dev.clockwise.trace.Extent;
+import dev.clockwise.trace.LaunchShape;
 import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Span;
+import dev.clockwise.trace.Timing;
+import java.time.Duration;
 import java.util.List;
+import java.util.Random;
+import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
@@ -42,7 +53,12 @@ class ScriptedFindingsTest {
 
     private void transfer(CommandKind kind, long bytes) {
         script.run(
-                new CommandInfo(kind, "transfer", null, null, 0, bytes), queue, now + 10 * US, 2 * US, 10 * US, t -> t);
+                new CommandInfo(kind, "transfer", null, null, 0, bytes, 0),
+                queue,
+                now + 10 * US,
+                2 * US,
+                10 * US,
+                t -> t);
         span(Activity.TRANSFER, 25 * US);
     }
 
@@ -62,7 +78,8 @@ class ScriptedFindingsTest {
         launch("sharpen", 2000 * US);
         now = 10_000 * US;
         assertThat(script.report(now).toString().lines().skip(1).findFirst())
-                .contains("device 1 was busy for 80% of the time, most of all with the kernel blur (6.00 ms).");
+                .contains(
+                        "device 1 was busy for 80% of the time, most of all with the kernel blur (6.00 ms), of which Benchmark.explain(launch) can say why.");
     }
 
     @Test
@@ -149,5 +166,141 @@ class ScriptedFindingsTest {
                 .singleElement()
                 .asString()
                 .doesNotContain(" ns");
+    }
+
+    private void launch(CommandInfo kernel, QueueInfo on, long nanos) {
+        script.run(kernel, on, now, nanos, US, t -> t);
+        now += nanos;
+    }
+
+    private static QueueInfo on(DeviceType type) {
+        return new QueueInfo(7, "queue", new DeviceInfo(7, "device", type, "v", "p", "1", 8, 1), true, false);
+    }
+
+    private static CommandInfo kernel(long items, long group, long privateBytes) {
+        LaunchShape shape = new LaunchShape(1, new Extent(items, 1, 1), group == 0 ? null : new Extent(group, 1, 1));
+        return new CommandInfo(CommandKind.KERNEL, "k", "k", shape, 0, 0, privateBytes);
+    }
+
+    @ParameterizedTest
+    @CsvSource({
+        "DISCRETE_GPU, 4000037, 0, 0, 5, POOR_GROUP_SIZE",
+        "DISCRETE_GPU, 4000000, 8, 0, 5, POOR_GROUP_SIZE",
+        "DISCRETE_GPU, 4000000, 0, 0, 5, ",
+        "DISCRETE_GPU, 4000000, 32, 64, 5, ",
+        "DISCRETE_GPU, 4000000, 128, 2048, 5, PRIVATE_MEMORY",
+        "CPU, 4000037, 0, 2048, 5, POOR_GROUP_SIZE",
+        "CPU, 4000037, 0, 2048, 500, "
+    })
+    void aKernelsGroupsAndPrivateMemoryAreJudgedByItsDevice(
+            DeviceType type, long items, long group, long privateBytes, long millis, Kind expected) {
+        launch(kernel(items, group, privateBytes), on(type), millis * 1000 * US);
+        assertThat(kinds())
+                .containsExactlyElementsOf(Stream.ofNullable(expected).toList());
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aSlowStretchIsFoundWithItsTimesInALongOrIdleRun(boolean busy) {
+        Runnable rest = () -> {
+            for (int i = 0; i < 200; i++) {
+                if (busy) {
+                    launch(Script.kernel("healthy"), queue, 20_000 * US);
+                } else {
+                    now += 20_000 * US;
+                }
+            }
+        };
+        rest.run();
+        long start = now;
+        for (int i = 0; i < 20_000; i++) {
+            transfer(CommandKind.WRITE, 64);
+        }
+        long end = now;
+        rest.run();
+        assertThat(script.report(now).findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.kind()).isEqualTo(Kind.SMALL_TRANSFERS);
+            assertThat(finding.commands()).containsExactly("transfer");
+            assertThat(finding.stretch().startNanos()).isCloseTo(start, within(now / 8));
+            assertThat(finding.stretch().endNanos()).isCloseTo(end, within(now / 8));
+            assertThat(finding.atStake().toNanos()).isBetween((end - start) / 2, end - start);
+        });
+    }
+
+    @Test
+    void dataThatGoesInAtTheStartIsNoSlowStretch() {
+        for (int i = 0; i < 3; i++) {
+            launch(new CommandInfo(CommandKind.WRITE, "write", null, null, 0, 1 << 30, 0), queue, 100_000 * US);
+        }
+        for (int i = 0; i < 200; i++) {
+            launch(Script.kernel("healthy"), queue, 20_000 * US);
+        }
+        assertThat(kinds()).isEmpty();
+    }
+
+    @Test
+    void transfersBesideKernelsAreAtStakeOnlyWhereTheyStickOut() {
+        for (int i = 0; i < 10; i++) {
+            script.run(Script.kernel("k"), Script.queue(2, 1), now, 6000 * US, US, t -> t);
+            launch(new CommandInfo(CommandKind.WRITE, "write", null, null, 0, 1 << 28, 0), queue, 10_000 * US);
+        }
+        assertThat(script.report(now).findings()).singleElement().satisfies(finding -> {
+            assertThat(finding.atStake()).isCloseTo(Duration.ofMillis(40), Duration.ofMillis(1));
+            assertThat(finding.cure()).doesNotContain("overlap");
+        });
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1, true", "8, false"})
+    void kernelsSideBySideOnOneQueueLeaveNothingIdle(int atOnce, boolean found) {
+        for (int i = 0; i < atOnce; i++) {
+            script.run(kernel(1, 1, 0), on(DeviceType.CPU), 0, 10_000 * US, US, t -> t);
+        }
+        now = 10_000 * US;
+        assertThat(kinds().contains(Kind.LOW_PARALLELISM)).isEqualTo(found);
+    }
+
+    @Test
+    void trackedCommandsAreBusyTimeHoweverLateTheyAreCollected() {
+        CommandInfo tracked = new CommandInfo(CommandKind.EXTERNAL, "raw", null, null, 0, 0, 0);
+        for (long at = 0; at < 100_000 * US; at += 1000 * US) {
+            long stamp = Script.DEVICE_EPOCH + at;
+            long host = Script.ORIGIN + at + 5 * US;
+            recording.commandIssued(tracked, queue, false);
+            recording.commandFinished(new CommandRecord(
+                    tracked,
+                    queue,
+                    1,
+                    host,
+                    host,
+                    Script.ORIGIN + 100_000 * US,
+                    false,
+                    false,
+                    false,
+                    null,
+                    new Timing(stamp, stamp, stamp, stamp + 730 * US)));
+        }
+        assertThat(script.report(100_000 * US).devices().getFirst().busy())
+                .isCloseTo(Duration.ofMillis(73), Duration.ofMillis(1));
+    }
+
+    @Test
+    void aSampledRowWeightsItsPercentilesAndSaysHowFarItsTotalMayBeOff() {
+        int covered = 0;
+        for (int seed = 0; seed < 20; seed++) {
+            Script sampled = new Script(true);
+            Random random = new Random(seed);
+            long truth = 0;
+            for (int i = 0; i < 20_000; i++) {
+                long nanos = i % 50 == 0 ? 500 * US : 2 * US + random.nextLong(US);
+                sampled.run(kernel(i % 50 == 0 ? 2048 : 1024, 0, 0), queue, truth, nanos, US, t -> t);
+                truth += nanos;
+            }
+            CommandStats row = sampled.report(truth).command("k");
+            assertThat(row.steady().percentile(90)).isLessThan(Duration.ofNanos(4 * US));
+            assertThat(row.totalErrorNanos()).isBetween(1L, truth / 20);
+            covered += Math.abs(row.totalNanos() - truth) <= row.totalErrorNanos() ? 1 : 0;
+        }
+        assertThat(covered).isGreaterThanOrEqualTo(18);
     }
 }

@@ -17,6 +17,8 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
 import org.junit.jupiter.params.provider.ValueSource;
+import tools.jackson.databind.JsonNode;
+import tools.jackson.databind.json.JsonMapper;
 
 /** The files in {@code stored/} were written in format version 1, and every later release must open them whole. */
 class StoredFormatTest {
@@ -35,8 +37,27 @@ class StoredFormatTest {
             default -> Tuning.read(file);
         };
         read.write(folder.resolve("again.json"));
-        assertThat(folder.resolve("again.json")).hasSameTextualContentAs(file);
+        JsonMapper json = new JsonMapper();
+        assertHolds(
+                json.readTree(folder.resolve("again.json")).get("data"),
+                json.readTree(file).get("data"),
+                "data");
         assertThat(read.toString()).containsPattern("\\d [nµm]?s");
+    }
+
+    private static void assertHolds(JsonNode now, JsonNode stored, String path) {
+        if (stored.isObject()) {
+            stored.properties()
+                    .forEach(field ->
+                            assertHolds(now.path(field.getKey()), field.getValue(), path + "." + field.getKey()));
+        } else if (stored.isArray()) {
+            assertThat(now.size()).as(path).isEqualTo(stored.size());
+            for (int i = 0; i < stored.size(); i++) {
+                assertHolds(now.get(i), stored.get(i), path + "[" + i + "]");
+            }
+        } else {
+            assertThat(now.toString()).as(path).isEqualTo(stored.toString());
+        }
     }
 
     @ParameterizedTest

@@ -14,7 +14,6 @@ import dev.clockwise.Queue;
 import dev.clockwise.Sampler;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
-import dev.clockwise.profiling.Profiler;
 import dev.clockwise.profiling.Report;
 import java.time.Duration;
 import java.util.ArrayDeque;
@@ -37,8 +36,7 @@ final class BlockingRead extends Sample {
     @Override
     Report run() {
         Flow scene = new Flow(small ? 32 : 300);
-        try (Context cl = Context.create();
-                Profiler profiler = Profiler.attach(cl)) {
+        try (Context cl = Context.create()) {
             Program program = cl.build(Source.resource(BlockingRead.class, "optical-flow.cl"));
             Kernel track = program.kernel("track");
             List<Level> pyramid = pyramid(cl, program.kernel("halve"), scene);
@@ -62,7 +60,7 @@ final class BlockingRead extends Sample {
             row("and a work-item for each pixel", hostTime(() -> onTheDevice(cl.queue(), track, pyramid, scene, true)));
             row("sequential Java", hostTime(() -> scene.check(scene.track(LEVELS))));
             say("Each recovers the shift of " + Flow.SHIFT_X + ", " + Flow.SHIFT_Y + " pixels.");
-            return profiler.report();
+            return slow;
         }
     }
 

@@ -9,7 +9,6 @@ import dev.clockwise.Launch;
 import dev.clockwise.Queue;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
-import dev.clockwise.profiling.Profiler;
 import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
@@ -53,24 +52,22 @@ final class MultiDevice extends Sample {
             platforms.forEach(devices ->
                     opened.add(Context.create(devices.stream().distinct().toList())));
             Context[] contexts = opened.toArray(Context[]::new);
-            try (Profiler profiler = Profiler.attach(contexts)) {
-                List<Share> shares = new ArrayList<>();
-                for (int i = 0; i < contexts.length; i++) {
-                    shares.addAll(share(contexts[i], platforms.get(i), as, bs, shares.size() * each, each));
-                }
-                pass("Pass 1, all at once", shares, true, contexts);
-                Report inTurn = pass("Pass 2, one after another", shares, false, contexts);
-                pass("Pass 3, all at once again", shares, true, contexts);
-                say(
-                        "A host clock that is read after each finish() gives every device the time of the slowest before it.");
 
-                heading("What the profiler finds in pass 2");
-                sayFindings(inTurn);
-                dealBySpeed(shares);
-                shares.forEach(share -> check(share, as, bs));
-                say("Every slice matches Java's result.");
-                return profiler.report();
+            List<Share> shares = new ArrayList<>();
+            for (int i = 0; i < contexts.length; i++) {
+                shares.addAll(share(contexts[i], platforms.get(i), as, bs, shares.size() * each, each));
             }
+            pass("Pass 1, all at once", shares, true, contexts);
+            Report inTurn = pass("Pass 2, one after another", shares, false, contexts);
+            pass("Pass 3, all at once again", shares, true, contexts);
+            say("A host clock that is read after each finish() gives every device the time of the slowest before it.");
+
+            heading("What the profiler finds in pass 2");
+            sayFindings(inTurn);
+            dealBySpeed(shares);
+            shares.forEach(share -> check(share, as, bs));
+            say("Every slice matches Java's result.");
+            return inTurn;
         } finally {
             opened.forEach(Context::close);
         }

@@ -4,9 +4,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.junit.jupiter.api.Assumptions.assumeFalse;
 
+import dev.clockwise.profiling.model.Finding;
+import java.io.IOException;
 import java.io.PrintWriter;
 import java.io.StringWriter;
+import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.List;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -34,7 +38,7 @@ class SamplesTest {
         "pipeline, every frame matches",
         "cluster, results match Java's"
     })
-    void runsAndWritesItsPage(String sample, String conclusion, @TempDir Path folder) {
+    void runsAndWritesItsPage(String sample, String conclusion, @TempDir Path folder) throws IOException {
         Path page = folder.resolve("report.html");
         int status = run(sample, "--small", "--report", page.toString());
         assumeFalse(output.toString().contains("has no clock"), "the driver has no timestamps");
@@ -42,6 +46,13 @@ class SamplesTest {
         assertThat(status).as("%s", output).isZero();
         assertThat(output.toString()).contains(conclusion);
         assertThat(page).content(UTF_8).contains("\"tables\":[{");
+        if (List.of("blocking-read", "multi-device").contains(sample)) {
+            for (Finding.Kind kind : Finding.Kind.values()) {
+                assertThat(Files.readString(page).contains("\"kind\":\"" + kind + "\""))
+                        .as("%s on the page of %s", kind, output)
+                        .isEqualTo(output.toString().contains(kind + ": "));
+            }
+        }
     }
 
     @Test

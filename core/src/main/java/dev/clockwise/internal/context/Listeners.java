@@ -112,9 +112,10 @@ public final class Listeners implements Listener {
     }
 
     /** Ends the span of a build or an allocation. */
-    public void spanOf(Activity activity, String subject, long start, @Nullable Contents contents) {
+    public void spanOf(
+            Activity activity, String subject, @Nullable QueueInfo queue, long start, @Nullable Contents contents) {
         if (start != 0) {
-            emit(new Span(activity, subject, null, start, System.nanoTime(), contents));
+            emit(new Span(activity, subject, queue, start, System.nanoTime(), contents));
         }
     }
 

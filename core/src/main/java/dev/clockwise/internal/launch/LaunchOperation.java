@@ -24,7 +24,9 @@ public final class LaunchOperation extends Operation.OnDevice {
 
     @Override
     protected CommandInfo describe(String name) {
-        return new CommandInfo(CommandKind.KERNEL, name, defaultName(), geometry.shape, call.scalarHash(), 0);
+        long privateBytes =
+                call.kernel.limits(call.kernel.context().devices().getFirst()).privateBytes();
+        return new CommandInfo(kind, name, defaultName(), geometry.shape, call.scalarHash(), 0, privateBytes);
     }
 
     @Override

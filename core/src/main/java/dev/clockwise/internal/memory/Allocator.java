@@ -8,6 +8,7 @@ import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.MemoryCalls;
 import dev.clockwise.trace.Activity;
 import dev.clockwise.trace.Contents;
+import dev.clockwise.trace.QueueInfo;
 import dev.clockwise.trace.ResourceKind;
 import dev.clockwise.trace.Resources;
 import dev.clockwise.trace.Units;
@@ -28,11 +29,15 @@ public final class Allocator {
     private final DeviceSpec device;
     private final long maxBytes;
 
+    /** Stands for a queue in the span of a buffer that is made with its contents. */
+    private final QueueInfo creation;
+
     public Allocator(NativeContext context) {
         this.context = context;
         this.calls = context.driver().memory();
         this.pool = new ScratchPool(context);
         this.device = context.devices().getFirst();
+        this.creation = new QueueInfo(-device.info().id(), "new buffers", device.info(), true, true);
         this.maxBytes = context.leastOf(DeviceSpec::maxAllocationBytes);
     }
 
@@ -92,7 +97,8 @@ public final class Allocator {
                 }
             }
         } finally {
-            context.listeners().spanOf(Activity.ALLOCATE, "memory", start, contents);
+            context.listeners()
+                    .spanOf(Activity.ALLOCATE, "memory", contents == null ? null : creation, start, contents);
         }
     }
 

@@ -42,7 +42,7 @@ public class Operation {
     }
 
     protected CommandInfo describe(String name) {
-        return new CommandInfo(kind, name, null, null, 0, bytes);
+        return new CommandInfo(kind, name, null, null, 0, bytes, 0);
     }
 
     /** Throws if it cannot run on this device now. */

@@ -16,15 +16,18 @@ public final class SignalGuard {
     /** Drivers do not expect two threads to start them at once. A literal is one object in all class loaders. */
     public static final Object LOCK = "dev.clockwise: a driver is starting";
 
+    private static final boolean IS_LINUX = System.getProperty("os.name").equals("Linux");
+
     // With libjsig the JVM chains to a driver's handlers by itself.
-    private static final boolean NEEDED =
-            System.getProperty("os.name").equals("Linux") && !Libc.hasLoaded("/libjsig.so");
+    private static final boolean NEEDED = IS_LINUX && !Libc.hasLoaded("/libjsig.so");
 
     private SignalGuard() {}
 
     public static <T> T run(Supplier<T> driverStartUp) {
         synchronized (LOCK) {
-            return NEEDED ? Daemons.call(DivisionHandler.THREAD, () -> guarded(driverStartUp)) : driverStartUp.get();
+            Supplier<T> start =
+                    NEEDED ? () -> Daemons.call(DivisionHandler.THREAD, () -> guarded(driverStartUp)) : driverStartUp;
+            return IS_LINUX ? DriverStacks.largeDuring(start) : start.get();
         }
     }
 

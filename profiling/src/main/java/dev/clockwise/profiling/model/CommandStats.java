@@ -18,6 +18,9 @@ import java.util.List;
  * @param blockedNanos how long host threads were blocked while these ran
  * @param blockedInTransferNanos the part of that spent inside a blocking read, write or map
  * @param shapes steady launches by their range, for at most 32 ranges
+ * @param site the line of the application's code that enqueued most of them, or empty
+ * @param privateBytes the private memory of a work-item, as far as the driver tells
+ * @param totalErrorNanos how far an estimated total may be off; 0 for an exact one
  */
 public record CommandStats(
         String name,
@@ -36,22 +39,26 @@ public record CommandStats(
         long preparationNanos,
         long blockedNanos,
         long blockedInTransferNanos,
-        List<Shape> shapes) {
-
+        List<Shape> shapes,
+        String site,
+        long privateBytes,
+        long totalErrorNanos) {
     /**
      * The launches over one range.
      *
      * @param groups 0 where the driver chose them
      * @param totalNanos the execution time of all of them, first launches included
+     * @param groupSize the work-items of a group, or the most up to 256 that the driver could choose; 0 if not known
      */
-    public record Shape(String range, long workItems, long groups, long totalNanos, Stats steady) {
+    public record Shape(String range, long workItems, long groups, long totalNanos, Stats steady, long groupSize) {
         @Override
         public String toString() {
             return range + ": " + steady;
         }
 
         Shape plus(Shape other) {
-            return new Shape(range, workItems, groups, totalNanos + other.totalNanos, steady.plus(other.steady));
+            return new Shape(
+                    range, workItems, groups, totalNanos + other.totalNanos, steady.plus(other.steady), groupSize);
         }
     }
 
@@ -92,7 +99,10 @@ public record CommandStats(
                 preparationNanos + other.preparationNanos,
                 blockedNanos + other.blockedNanos,
                 blockedInTransferNanos + other.blockedInTransferNanos,
-                Merging.byKey(shapes, other.shapes, Shape::range, Shape::plus));
+                Merging.byKey(shapes, other.shapes, Shape::range, Shape::plus),
+                count >= other.count ? site : other.site,
+                Math.max(privateBytes, other.privateBytes),
+                totalErrorNanos + other.totalErrorNanos);
     }
 
     @Override

@@ -10,7 +10,7 @@ import org.jspecify.annotations.Nullable;
  *
  * @param cause what happened
  * @param evidence the measurements that show it
- * @param atStake how much of the wall time it concerns
+ * @param atStake how much time the cure would save, or how much is misread
  * @param cure what to do about it
  * @param commands the names of the commands that it concerns, the costliest first
  * @param site the line of the application's code that it comes from, or empty where that is not known
@@ -66,11 +66,23 @@ public record Finding(
         /** Data moved in many pieces that were too small to repay a transfer. */
         SMALL_TRANSFERS,
         /** Memory was made and released again and again. */
-        ALLOCATION_CHURN
+        ALLOCATION_CHURN,
+        /** The same data was uploaded again and again. */
+        REPEATED_UPLOAD,
+        /** A launch ran in groups too small for its device. */
+        POOR_GROUP_SIZE,
+        /** A kernel's private memory is too large for a GPU's registers. */
+        PRIVATE_MEMORY
+    }
+
+    /** Returns its line and stretch as a text such as {@code at Solver.java:41, from 1.20 s to 1.90 s}, or nothing. */
+    public String place() {
+        return (site.isEmpty() ? "" : "at " + site) + (stretch == null ? "" : (site.isEmpty() ? "" : ", ") + stretch);
     }
 
     @Override
     public String toString() {
-        return cause + " " + evidence + " At stake: " + Units.time(atStake) + ". " + cure;
+        return cause + " " + evidence + (place().isEmpty() ? "" : " Found " + place() + ".") + " At stake: "
+                + Units.time(atStake) + ". " + cure;
     }
 }

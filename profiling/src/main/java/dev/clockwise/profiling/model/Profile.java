@@ -3,6 +3,7 @@ package dev.clockwise.profiling.model;
 import dev.clockwise.trace.Units;
 import java.time.Duration;
 import java.util.List;
+import java.util.stream.Stream;
 
 /**
  * All that a profiler measured.
@@ -12,6 +13,7 @@ import java.util.List;
  * @param unlabelled how many commands and regions came after the limit on names, and are counted under {@link #OTHER}
  * @param commands by name, device and queue
  * @param calls by OpenCL function
+ * @param phases the slices of the run in which anything happened, in order; none in a sampled profile
  */
 public record Profile(
         long wallNanos,
@@ -27,7 +29,9 @@ public record Profile(
         List<Repetition> rebuilds,
         List<Repetition> roundTrips,
         List<ResourceUse> resources,
-        Timeline timeline) {
+        Timeline timeline,
+        List<Repetition> repeatedUploads,
+        List<Phase> phases) {
     /** The most rows of commands, and the most regions, that have a name of their own. */
     public static final int MAX_NAMES = 1000;
 
@@ -47,6 +51,8 @@ public record Profile(
         rebuilds = List.copyOf(rebuilds);
         roundTrips = List.copyOf(roundTrips);
         resources = List.copyOf(resources);
+        repeatedUploads = List.copyOf(repeatedUploads);
+        phases = List.copyOf(phases);
     }
 
     /** Returns the profile of this run followed by another. Rows of the same name are added up. */
@@ -70,7 +76,10 @@ public record Profile(
                 Merging.byKey(rebuilds, other.rebuilds, Repetition::subject, Repetition::plus),
                 Merging.byKey(roundTrips, other.roundTrips, Repetition::subject, Repetition::plus),
                 Merging.byKey(resources, other.resources, ResourceUse::kind, ResourceUse::plus),
-                timeline.followedBy(other.timeline, wallNanos));
+                timeline.followedBy(other.timeline, wallNanos),
+                Merging.byKey(repeatedUploads, other.repeatedUploads, Repetition::subject, Repetition::plus),
+                Stream.concat(phases.stream(), other.phases.stream().map(phase -> phase.later(wallNanos)))
+                        .toList());
     }
 
     @Override

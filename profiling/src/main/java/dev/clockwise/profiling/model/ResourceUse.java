@@ -8,8 +8,10 @@ import dev.clockwise.trace.Units;
  *
  * @param growthSteps how often their number rose to a new height with a launch since the last, in a rise that has not been taken back
  * @param growthNanos the time from the first such step to the last
+ * @param site the line of the application's code that made most of them, or empty
  */
-public record ResourceUse(ResourceKind kind, long live, long peak, long peakBytes, long growthSteps, long growthNanos) {
+public record ResourceUse(
+        ResourceKind kind, long live, long peak, long peakBytes, long growthSteps, long growthNanos, String site) {
     ResourceUse plus(ResourceUse other) {
         return new ResourceUse(
                 kind,
@@ -17,7 +19,8 @@ public record ResourceUse(ResourceKind kind, long live, long peak, long peakByte
                 Math.max(peak, other.peak),
                 Math.max(peakBytes, other.peakBytes),
                 Math.max(growthSteps, other.growthSteps),
-                growthNanos + other.growthNanos);
+                growthNanos + other.growthNanos,
+                growthSteps >= other.growthSteps ? site : other.site);
     }
 
     @Override

@@ -14,9 +14,15 @@ import java.util.stream.Collectors;
  * @param launches how many kernels it enqueued
  * @param eagerWaits how often it blocked after no more than eight launches
  * @param transfersBehindLaunches how often a blocking read, write or map was the first thing to wait for its launches
+ * @param waitSite the line of the application's code at which it waited most often, or empty
  */
 public record ThreadAccount(
-        String name, Map<Spent, Long> nanos, long launches, long eagerWaits, long transfersBehindLaunches) {
+        String name,
+        Map<Spent, Long> nanos,
+        long launches,
+        long eagerWaits,
+        long transfersBehindLaunches,
+        String waitSite) {
     public ThreadAccount {
         nanos = Collections.unmodifiableMap(new TreeMap<>(Map.copyOf(nanos)));
     }
@@ -46,7 +52,8 @@ public record ThreadAccount(
                 sums,
                 launches + other.launches,
                 eagerWaits + other.eagerWaits,
-                transfersBehindLaunches + other.transfersBehindLaunches);
+                transfersBehindLaunches + other.transfersBehindLaunches,
+                waitSite.isEmpty() ? other.waitSite : waitSite);
     }
 
     @Override

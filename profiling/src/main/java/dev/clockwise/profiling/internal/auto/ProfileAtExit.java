@@ -38,6 +38,7 @@ public final class ProfileAtExit implements ListenerProvider {
                     setting.replace("%p", Long.toString(ProcessHandle.current().pid())));
             requireWritable(file);
             boolean sampled = isSampled();
+            Recording.prepare();
             Recording started = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
             Runtime.getRuntime().addShutdownHook(new Thread(() -> write(started, file), "clockwise-report"));
             recording = started;

@@ -32,4 +32,9 @@ final class FirstLaunch implements Rule {
                                 + leaders(kernels(profile), CommandStats::name, CommandStats::preparationNanos) + ").",
                         "Launch each kernel once with the same range and groups before you time it, or use Benchmark.measure, which does."));
     }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return kernels(profile);
+    }
 }

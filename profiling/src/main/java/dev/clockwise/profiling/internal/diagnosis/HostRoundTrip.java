@@ -1,8 +1,11 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.at;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.hostTransfers;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.leaders;
 
+import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Repetition;
@@ -18,13 +21,23 @@ final class HostRoundTrip implements Rule {
     public Stream<Finding> examine(Profile profile) {
         return profile.roundTrips().stream().reduce(Repetition::plus).stream()
                 .map(
-                        all -> finding(
-                                Finding.Kind.HOST_ROUND_TRIP,
-                                all.nanos(),
-                                "Data was read to the host and sent back unchanged.",
-                                "That happened " + all.count() + " times ("
-                                        + leaders(profile.roundTrips().stream(), Repetition::subject, Repetition::nanos)
-                                        + ").",
-                                "Use the same Buffer again, or copy on the device with source.copyTo(target), which also goes between buffers and images."));
+                        all -> at(
+                                all.site(),
+                                finding(
+                                        Finding.Kind.HOST_ROUND_TRIP,
+                                        all.nanos(),
+                                        "Data was read to the host and sent back unchanged.",
+                                        "That happened " + all.count() + " times ("
+                                                + leaders(
+                                                        profile.roundTrips().stream(),
+                                                        Repetition::subject,
+                                                        Repetition::nanos)
+                                                + ").",
+                                        "Use the same Buffer again, or copy on the device with source.copyTo(target), which also goes between buffers and images.")));
+    }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return hostTransfers(profile);
     }
 }

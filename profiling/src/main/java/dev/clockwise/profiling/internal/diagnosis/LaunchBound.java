@@ -50,4 +50,14 @@ final class LaunchBound implements Rule {
                 "Give each launch more work: a larger range in over(), a loop in the kernel, or two kernels in one. Profile such code"
                         + " with Profiler.options().sampled(), since an event costs more than the launch."));
     }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return kernels(profile);
+    }
+
+    @Override
+    public boolean judges(Profile part) {
+        return true;
+    }
 }

@@ -1,7 +1,10 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.eachNanos;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.kernels;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.ofEachShape;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.overlapOn;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
 import dev.clockwise.profiling.model.CommandStats;
@@ -24,23 +27,17 @@ final class LowParallelism implements Rule {
 
     @Override
     public Stream<Finding> examine(Profile profile) {
-        return profile.devices().stream()
-                .flatMap(device -> kernels(profile)
-                        .filter(row -> row.device().equals(device.name()))
-                        .flatMap(row -> row.shapes().stream().flatMap(shape -> examine(profile, device, row, shape))));
+        return ofEachShape(profile, (device, row, shape) -> examine(profile, device, row, shape));
     }
 
     private static Stream<Finding> examine(
             Profile profile, DeviceUse device, CommandStats row, CommandStats.Shape shape) {
         double units = (double) shape.workItems() / (device.type().isGpu() ? GPU_LANES : 1);
         double used = Math.min(units, shape.groups() == 0 ? units : (double) shape.groups()) / device.computeUnits();
-        long each = shape.steady().count() == 0
-                ? shape.totalNanos()
-                : shape.steady().mean().toNanos();
         // A sampled profile does not know whether queues ran at once.
         boolean mayShare = profile.sampled()
                 && kernels(profile).anyMatch(other -> !other.queue().equals(row.queue()));
-        if (used > 0.5 || each < LEAST_NANOS || mayShare) {
+        if (used > 0.5 || eachNanos(shape) < LEAST_NANOS || mayShare) {
             return Stream.empty();
         }
         // While another queue ran too, the rest of the device was not going to waste.
@@ -49,6 +46,8 @@ final class LowParallelism implements Rule {
                         && (o.first().equals(row.queue()) || o.second().equals(row.queue())))
                 .mapToLong(Overlap::nanos)
                 .sum();
+        // Nor was it while kernels of one out-of-order queue ran side by side.
+        shared = Math.max(shared, 2 * overlapOn(device, profile));
         return Stream.of(
                 finding(
                         Finding.Kind.LOW_PARALLELISM,
@@ -57,5 +56,10 @@ final class LowParallelism implements Rule {
                         "It ran for " + time(shape.totalNanos()) + " over a range of " + shape.range() + ", on "
                                 + device.name() + " with " + device.computeUnits() + " compute units.",
                         "Give each element a work-item of its own with over(n), and keep inGroupsOf() small enough to give every unit a group."));
+    }
+
+    @Override
+    public boolean judges(Profile part) {
+        return true;
     }
 }

@@ -3,6 +3,7 @@ package dev.clockwise.profiling.internal.diagnosis;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.hostTransfers;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.kernels;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.overlapOn;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.sum;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
@@ -64,8 +65,7 @@ final class NoOverlap implements Rule {
         Predicate<CommandStats> here = row -> row.device().equals(device.name());
         long moving = sum(hostTransfers(profile).filter(here), CommandStats::totalNanos);
         long running = sum(kernels(profile).filter(here), CommandStats::totalNanos);
-        long overlapped = Math.max(
-                0, sum(profile.commands().stream().filter(here), CommandStats::totalNanos) - device.busyNanos());
+        long overlapped = overlapOn(device, profile);
         long possible = Math.min(moving, running);
         if (sum(hostTransfers(profile).filter(here), CommandStats::count) < LEAST_TRANSFERS
                 || overlapped > NONE * possible) {
@@ -79,5 +79,10 @@ final class NoOverlap implements Rule {
                         + time(overlapped) + ".",
                 "If the pieces are independent, give each of two or three queues its own buffers and enqueue upload(), launch and"
                         + " download() on them in turn."));
+    }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return kernels(profile);
     }
 }

@@ -1,5 +1,6 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.at;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.percent;
 
@@ -20,14 +21,18 @@ final class ResourceGrowth implements Rule {
     public Stream<Finding> examine(Profile profile) {
         return profile.resources().stream()
                 .filter(use -> use.growthSteps() >= LEAST_STEPS)
-                .map(use -> finding(
-                        Finding.Kind.RESOURCE_GROWTH,
-                        use.growthNanos(),
-                        "Handles of kind " + use.kind() + " pile up as kernels run.",
-                        "Their number reached a new peak " + use.growthSteps() + " times between launches, over "
-                                + percent(use.growthNanos(), profile.wallNanos()) + " of the run, up to " + use.peak()
-                                + " (" + Units.bytes(use.peakBytes()) + ").",
-                        "Close them in the loop with try-with-resources, or borrow temporaries with scratch(). With -Dclockwise.debug=true,"
-                                + " Context.openObjects() says where each was made."));
+                .map(use -> at(
+                        use.site(),
+                        finding(
+                                Finding.Kind.RESOURCE_GROWTH,
+                                use.growthNanos(),
+                                "Handles of kind " + use.kind() + " pile up as kernels run.",
+                                "Their number reached a new peak " + use.growthSteps()
+                                        + " times between launches, over "
+                                        + percent(use.growthNanos(), profile.wallNanos()) + " of the run, up to "
+                                        + use.peak()
+                                        + " (" + Units.bytes(use.peakBytes()) + ").",
+                                "Close them in the loop with try-with-resources, or borrow temporaries with scratch(). With -Dclockwise.debug=true,"
+                                        + " Context.openObjects() says where each was made.")));
     }
 }

@@ -1,9 +1,10 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.about;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.hostTransfers;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.kernels;
-import static dev.clockwise.profiling.internal.diagnosis.Evidence.nanos;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.spent;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.sum;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
@@ -42,17 +43,22 @@ final class SmallTransfers implements Rule {
             return Stream.empty();
         }
         // The cost around a command is much the same for all, so these have their share of it.
-        long around = profile.threads().stream()
-                .mapToLong(thread -> nanos(thread, Spent.ENQUEUEING, Spent.START_LATENCY, Spent.WAKING_UP))
-                .sum();
+        long around = spent(profile.threads(), Spent.ENQUEUEING, Spent.START_LATENCY, Spent.WAKING_UP);
         double share = (double) count / sum(profile.commands().stream(), CommandStats::count);
         long cost = Math.round(share * around) + sum(small.stream(), CommandStats::blockedNanos);
-        return Stream.of(finding(
-                Finding.Kind.SMALL_TRANSFERS,
-                cost,
-                "Data moves in pieces so small that each costs little but its fixed price.",
-                count + " transfers of " + Units.bytes(sum(small.stream(), CommandStats::bytes) / count)
-                        + " on average took " + time(cost / count) + " each, beside " + launches + " launches.",
-                "Gather the pieces in one array or pinned() buffer, and move that with one write() or read()."));
+        return Stream.of(about(
+                finding(
+                        Finding.Kind.SMALL_TRANSFERS,
+                        cost,
+                        "Data moves in pieces so small that each costs little but its fixed price.",
+                        count + " transfers of " + Units.bytes(sum(small.stream(), CommandStats::bytes) / count)
+                                + " on average took " + time(cost / count) + " each, beside " + launches + " launches.",
+                        "Gather the pieces in one array or pinned() buffer, and move that with one write() or read()."),
+                small.stream()));
+    }
+
+    @Override
+    public boolean judges(Profile part) {
+        return true;
     }
 }

@@ -45,7 +45,10 @@ public final class Summary {
         return byName.values().stream()
                 .max(Comparator.comparingLong(CommandStats::totalNanos))
                 .map(top -> busy + ", most of all with " + (top.kind() == CommandKind.KERNEL ? "the kernel " : "")
-                        + top.name() + " (" + time(top.totalNanos()) + ").")
+                        + top.name() + " (" + time(top.totalNanos())
+                        + (top.kind() == CommandKind.KERNEL
+                                ? "), of which Benchmark.explain(launch) can say why."
+                                : ")."))
                 .orElse(busy + ".");
     }
 

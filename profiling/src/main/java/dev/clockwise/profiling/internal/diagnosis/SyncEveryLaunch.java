@@ -1,9 +1,12 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.at;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.kernels;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.nanos;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
+import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Finding;
 import dev.clockwise.profiling.model.Profile;
@@ -34,15 +37,27 @@ final class SyncEveryLaunch implements Rule {
                             .mapToLong(DeviceUse::idleNanos)
                             .max()
                             .orElse(0));
-            return finding(
-                    Finding.Kind.SYNC_EVERY_LAUNCH,
-                    idle,
-                    "Thread " + thread.name()
-                            + " waits after every launch or every few, so the device idles until the next arrives.",
-                    thread.eagerWaits() + " waits for " + thread.launches() + " launches lost "
-                            + time(idle / thread.eagerWaits()) + " each to enqueueing, starting and waking up.",
-                    "Enqueue many launches and finish() once. Keep the events from submit() and read their timing() afterwards."
-                            + " In a solver, read the residual only every tenth round or so.");
+            return at(
+                    thread.waitSite(),
+                    finding(
+                            Finding.Kind.SYNC_EVERY_LAUNCH,
+                            idle,
+                            "Thread " + thread.name()
+                                    + " waits after every launch or every few, so the device idles until the next arrives.",
+                            thread.eagerWaits() + " waits for " + thread.launches() + " launches lost "
+                                    + time(idle / thread.eagerWaits()) + " each to enqueueing, starting and waking up.",
+                            "Enqueue many launches and finish() once. Keep the events from submit() and read their timing() afterwards."
+                                    + " In a solver, read the residual only every tenth round or so."));
         });
+    }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return kernels(profile);
+    }
+
+    @Override
+    public boolean judges(Profile part) {
+        return true;
     }
 }

@@ -1,7 +1,7 @@
 package dev.clockwise.profiling.internal.diagnosis;
 
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.finding;
-import static dev.clockwise.profiling.internal.diagnosis.Evidence.kernels;
+import static dev.clockwise.profiling.internal.diagnosis.Evidence.ofEachShape;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.time;
 
 import dev.clockwise.profiling.model.CommandStats;
@@ -23,7 +23,7 @@ final class UnstableTiming implements Rule {
 
     @Override
     public Stream<Finding> examine(Profile profile) {
-        return kernels(profile).flatMap(row -> row.shapes().stream().flatMap(shape -> examine(row, shape)));
+        return ofEachShape(profile, (_, row, shape) -> examine(row, shape));
     }
 
     private static Stream<Finding> examine(CommandStats row, CommandStats.Shape shape) {

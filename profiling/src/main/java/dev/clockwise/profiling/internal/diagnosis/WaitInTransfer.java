@@ -41,4 +41,9 @@ final class WaitInTransfer implements Rule {
                 "Tune those kernels, not the transfer. Call queue.finish() before you time a read, or keep the host free with"
                         + " queue.submit(buffer.download(into))."));
     }
+
+    @Override
+    public Stream<CommandStats> concerns(Profile profile) {
+        return kernels(profile);
+    }
 }

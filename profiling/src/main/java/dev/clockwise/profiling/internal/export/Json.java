@@ -21,11 +21,8 @@ import tools.jackson.databind.MapperFeature;
 import tools.jackson.databind.cfg.EnumFeature;
 import tools.jackson.databind.json.JsonMapper;
 
-/** The stored form: {@code {"format": "clockwise-KIND", "version": 1, "data": ...}}, the data being a record's components. */
+/** The stored form: {@code {"format": "clockwise-KIND", "version": N, "data": ...}}, the data being a record's components. */
 public final class Json {
-    /** Raise this, and migrate older data in {@link #read}, whenever a stored record changes. */
-    private static final int VERSION = 1;
-
     // The format has those defaults: components in their own order, and constants by name.
     static final JsonMapper MAPPER = JsonMapper.builderWithJackson2Defaults()
             .disable(StreamWriteFeature.AUTO_CLOSE_TARGET)
@@ -45,7 +42,7 @@ public final class Json {
         try (JsonGenerator json = MAPPER.createGenerator(out)) {
             json.writeStartObject();
             json.writeStringProperty("format", "clockwise-" + kind);
-            json.writeNumberProperty("version", VERSION);
+            json.writeNumberProperty("version", Migrations.versionOf(kind));
             json.writePOJOProperty("data", data);
             json.writeEndObject();
             json.writeRaw('\n');
@@ -64,11 +61,17 @@ public final class Json {
             if (version == null || version < 1) {
                 throw new IOException(file + " is damaged: it has no format version");
             }
-            if (version > VERSION) {
+            int latest = Migrations.versionOf(kind);
+            if (version > latest) {
                 throw new IOException(file + " has format version " + version + ", and this release reads up to "
-                        + VERSION + ". Upgrade Clockwise.");
+                        + latest + ". Upgrade Clockwise.");
             }
-            T data = field(file, "data", json -> json.readValueAs(type));
+            T data = field(
+                    file,
+                    "data",
+                    json -> version == latest
+                            ? json.readValueAs(type)
+                            : MAPPER.treeToValue(Migrations.migrate(json.readValueAsTree()), type));
             if (data == null) {
                 throw new IOException(file + " is damaged: it has no data");
             }

@@ -69,7 +69,7 @@ public final class ProfileDocument {
         }
         if (profile.sampled()) {
             notes.add(
-                    "Sampled: counts are exact; total, GB/s and busy time are estimates; the other figures are of the timed commands.");
+                    "Sampled: counts are exact; total, GB/s and busy time are estimates; percentiles are weighted; the other figures are of the timed commands.");
         }
         if (profile.pending() > 0) {
             notes.add(profile.pending() + " commands are pending and not included.");
@@ -106,6 +106,7 @@ public final class ProfileDocument {
                 .column("failed", COUNT, row -> unlessZero(row.failed()))
                 .column("bad stamps", COUNT, row -> unlessZero(row.badTimestamps()))
                 .column("total", NANOS, row -> isTimed(row) ? row.totalNanos() : null)
+                .column("total ±", NANOS, row -> unlessZero(row.totalErrorNanos()))
                 .column("min", NANOS, row -> isTimed(row) ? all.apply(row).min() : null)
                 .column("avg", NANOS, row -> isTimed(row) ? all.apply(row).mean() : null)
                 .column("max", NANOS, row -> isTimed(row) ? all.apply(row).max() : null)
@@ -113,6 +114,7 @@ public final class ProfileDocument {
                 .column("p50", NANOS, row -> isTimed(row) ? all.apply(row).percentile(50) : null)
                 .column("p99", NANOS, row -> isTimed(row) ? all.apply(row).percentile(99) : null)
                 .column("GB/s", DECIMAL, row -> row.gigabytesPerSecond() == 0 ? null : row.gigabytesPerSecond())
+                .column("line", TEXT, row -> row.site().isEmpty() ? null : row.site())
                 .build();
     }
 

@@ -78,7 +78,7 @@ final class Attribution {
 
     private void charge(HostThread.Wait wait, List<Layer> layers, int depth, long from, long to) {
         if (depth == layers.size()) {
-            totals.add(wait.otherwise(), wait.thread(), to - from);
+            totals.of(wait.otherwise(), wait.thread()).addLength(from, to);
             return;
         }
         Layer layer = layers.get(depth);
@@ -87,7 +87,8 @@ final class Attribution {
                 charge(wait, layers, depth + 1, start, end);
                 return;
             }
-            totals.add(layer.charge == null ? owner.charge() : layer.charge, wait.thread(), end - start);
+            totals.of(layer.charge == null ? owner.charge() : layer.charge, wait.thread())
+                    .addLength(start, end);
             if (layer.charge == null) {
                 totals.add(
                         wait.inTransfer() ? Totals.Of.BLOCKED_IN_TRANSFER : Totals.Of.BLOCKED_OTHERWISE,

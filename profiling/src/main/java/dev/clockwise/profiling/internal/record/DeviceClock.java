@@ -61,6 +61,7 @@ final class DeviceClock {
     private final Durations errors = new Durations();
     private @Nullable Offset current;
     private @Nullable Offset anchor;
+    private @Nullable Offset tracked;
     private int disagreements;
     private long accepted;
 
@@ -77,10 +78,11 @@ final class DeviceClock {
         }
         long latest = record.observed() - timing.ended();
         if (record.command().kind() == CommandKind.EXTERNAL) {
-            // Nobody watched its enqueue call, so without other commands all that is known is that it has ended.
-            return current != null
-                    ? current.widenedTo(record.observed())
-                    : new Offset(record.observed(), latest - 2 * NOISE_NANOS, latest);
+            // Nobody watched its enqueue call, which only came before it was tracked.
+            long bound = Math.min(latest, record.issueEnd() - timing.queued());
+            bound = tracked == null ? bound : Math.min(bound, tracked.widenedTo(record.issueEnd()).high);
+            tracked = new Offset(record.issueEnd(), bound - 2 * SKEW_NANOS, bound);
+            return current != null ? current.widenedTo(record.observed()) : tracked;
         }
         long low = record.issueStart() - timing.queued() - resolution;
         long drift = (long) ((record.observed() - record.issueStart()) * MAX_DRIFT);

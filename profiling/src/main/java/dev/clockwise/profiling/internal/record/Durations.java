@@ -23,8 +23,13 @@ public final class Durations {
     private long total;
 
     public void add(long nanos) {
+        add(nanos, 1);
+    }
+
+    /** Adds a duration that stands for several. Only the histogram and the count take the weight. */
+    void add(long nanos, int weight) {
         total += nanos;
-        current.add(nanos);
+        current.add(nanos, weight);
     }
 
     long total() {
@@ -43,10 +48,33 @@ public final class Durations {
         return freeze().get();
     }
 
+    /** Returns the statistics of some durations, with the histogram that their weights give. */
+    static Stats reweighted(Stats plain, Stats weighted) {
+        List<Stats.Bucket> buckets = new ArrayList<>();
+        long weight = 0;
+        long given = 0;
+        for (Stats.Bucket bucket : weighted.histogram()) {
+            weight += bucket.count();
+            long upTo = Math.round((double) weight / weighted.count() * plain.count());
+            if (upTo > given) {
+                buckets.add(new Stats.Bucket(bucket.nanos(), upTo - given));
+            }
+            given = upTo;
+        }
+        return new Stats(
+                plain.count(),
+                plain.minNanos(),
+                plain.maxNanos(),
+                plain.totalNanos(),
+                plain.squaredDeviations(),
+                buckets);
+    }
+
     /** The durations since the last freeze. Once frozen, it stands for those before it too. */
     private static final class Batch implements Supplier<Stats> {
         private Supplier<Stats> earlier;
         private long[] waiting = new long[4];
+        private int[] weights = new int[4];
         private int waitingCount;
         private @Nullable Histogram histogram;
         private @Nullable LongVariance variance;
@@ -59,8 +87,8 @@ public final class Durations {
             this.earlier = earlier;
         }
 
-        void add(long nanos) {
-            count++;
+        void add(long nanos, int weight) {
+            count += weight;
             total += nanos;
             min = Math.min(min, nanos);
             max = Math.max(max, nanos);
@@ -68,7 +96,9 @@ public final class Durations {
                 absorb();
             } else if (waitingCount == waiting.length) {
                 waiting = Arrays.copyOf(waiting, 4 * waitingCount);
+                weights = Arrays.copyOf(weights, 4 * waitingCount);
             }
+            weights[waitingCount] = weight;
             waiting[waitingCount++] = nanos;
         }
 
@@ -78,7 +108,7 @@ public final class Durations {
                 variance = LongVariance.create();
             }
             for (int i = 0; i < waitingCount; i++) {
-                histogram.recordValue(waiting[i]);
+                histogram.recordValueWithCount(waiting[i], weights[i]);
                 variance.accept(waiting[i]);
             }
             waitingCount = 0;

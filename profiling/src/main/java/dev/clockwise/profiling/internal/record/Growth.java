@@ -5,6 +5,7 @@ import dev.clockwise.trace.ResourceKind;
 
 /** Follows the handles of one kind. A leak is a rise that goes on between launches and that the application never takes back. */
 final class Growth {
+    private final CallSites sites = new CallSites();
     private long live;
     private long bytes;
     private long peak;
@@ -27,6 +28,9 @@ final class Growth {
                 lastStep = System.nanoTime();
                 firstStep = steps++ == 0 ? lastStep : firstStep;
             }
+        }
+        if (handles > 0) {
+            sites.note();
         }
         live += handles;
         bytes += moreBytes;
@@ -55,6 +59,7 @@ final class Growth {
                 peak,
                 peakBytes,
                 Math.max(steps, stepsAtClose),
-                steps > stepsAtClose ? lastStep - firstStep : nanosAtClose);
+                steps > stepsAtClose ? lastStep - firstStep : nanosAtClose,
+                sites.commonest());
     }
 }

@@ -29,10 +29,17 @@ import org.jspecify.annotations.Nullable;
 public final class Recording implements Listener {
     private static final int MAX_THREADS = 256;
 
+    /** The time to make a smaller buffer is not that of moving its contents. */
+    private static final long LEAST_UPLOAD_BYTES = 64 << 10;
+
+    private static final String NEW_BUFFER = "new buffer";
+
     private final boolean sampled;
     private final int timelineLimit;
     private final long origin;
     private final Window window;
+    private final Tally firstActivity;
+    private final Tally lastActivity;
     private final Places places = new Places();
     private final Rows rows;
     private final Repetitions repetitions = new Repetitions();
@@ -49,16 +56,23 @@ public final class Recording implements Listener {
     private long pending;
     private long launches;
 
+    /** Does what takes milliseconds the first time, and would else be charged to the application's first call. */
+    public static void prepare() {
+        new CallSites().note();
+    }
+
     /** Starts a profile at a moment of {@link System#nanoTime()}. */
     public Recording(boolean sampled, int timelineLimit, long origin) {
         this.sampled = sampled;
         this.timelineLimit = timelineLimit;
         this.origin = origin;
         this.window = new Window(origin, timelineLimit);
-        this.rows = new Rows(places, sampled);
+        this.rows = new Rows(places, sampled, origin);
+        this.firstActivity = new Tally(origin, Math::min, Long.MAX_VALUE);
+        this.lastActivity = new Tally(origin, Math::max, Long.MIN_VALUE);
         String name = Thread.currentThread().getName();
         this.lastThreadId = Thread.currentThread().threadId();
-        this.lastThread = new HostThread(threadNames.unique(name.isBlank() ? Snapshot.UNNAMED : name), true);
+        this.lastThread = new HostThread(threadNames.unique(name.isBlank() ? Snapshot.UNNAMED : name), true, origin);
         threads.put(lastThreadId, lastThread);
     }
 
@@ -72,6 +86,9 @@ public final class Recording implements Listener {
         if (command.kind() == CommandKind.KERNEL) {
             launches++;
             currentThread().launched(first);
+        }
+        if (command.kind() == CommandKind.WRITE && queue.internal()) {
+            currentThread().uploadedByCommand = true;
         }
         boolean timed = rows.of(command, queue).issue(command, first);
         pending += timed ? 1 : 0;
@@ -88,11 +105,33 @@ public final class Recording implements Listener {
         variant.finish(record, offset == null ? null : timing);
         if (timing != null && offset != null) {
             HostThread thread = record.threadId() == lastThreadId ? lastThread : threads.get(record.threadId());
-            window.add(
-                    new Execution(variant.row(), thread == null ? Profile.OTHER : thread.name, record, timing, offset));
+            ran(new Execution(variant.row(), thread == null ? Profile.OTHER : thread.name, record, timing, offset));
             noteContents(record, timing.ended() - timing.started());
         }
         FlightRecording.command(record);
+    }
+
+    private void ran(Execution command) {
+        window.add(command);
+        command.row.ran(command.start(), command.end());
+        noteActivity(command.start(), command.end());
+    }
+
+    private void noteActivity(long start, long end) {
+        firstActivity.add(start, end, (from, _) -> from - origin);
+        lastActivity.add(start, end, (_, to) -> to - origin);
+    }
+
+    /** Takes the making of a buffer from host data as the write that it is, timed by the host. */
+    private void uploadedAtCreation(QueueInfo queue, long bytes, HostThread thread, long start, long end) {
+        CommandInfo write = new CommandInfo(CommandKind.WRITE, NEW_BUFFER, null, null, 0, bytes, 0);
+        Timing timing = new Timing(start, start, start, end);
+        CommandRecord record =
+                new CommandRecord(write, queue, lastThreadId, start, end, end, false, false, true, null, timing);
+        Row.Variant variant = rows.of(write, queue);
+        variant.issue(write, false);
+        variant.finish(record, timing);
+        ran(new Execution(variant.row(), thread.name, record, timing, new DeviceClock.Offset(start, 0, 0)));
     }
 
     private void noteContents(CommandRecord record, long nanos) {
@@ -122,16 +161,24 @@ public final class Recording implements Listener {
         HostThread thread = currentThread();
         long start = Math.max(origin, span.start());
         QueueInfo queue = span.queue();
+        Contents contents = span.contents();
+        boolean uploads =
+                span.activity() == Activity.ALLOCATE && contents != null && contents.bytes() >= LEAST_UPLOAD_BYTES;
+        if (uploads && queue != null && contents != null && !thread.uploadedByCommand) {
+            uploadedAtCreation(queue, contents.bytes(), thread, start, span.end());
+        }
+        thread.uploadedByCommand = false;
+        Places.Track track = queue == null || span.activity() == Activity.ALLOCATE ? null : places.of(queue);
         HostThread.Wait wait =
-                thread.spent(span.activity(), queue == null ? null : places.of(queue), start, span.end());
+                uploads ? thread.uploaded(start, span.end()) : thread.spent(span.activity(), track, start, span.end());
         if (wait != null) {
             window.add(wait);
         }
-        Contents contents = span.contents();
+        noteActivity(start, span.end());
         if (contents != null && span.activity() == Activity.BUILD) {
             repetitions.built(contents, span.subject(), span.end() - start);
         } else if (contents != null) {
-            repetitions.written(contents, "a new buffer", span.end() - start);
+            repetitions.written(contents, NEW_BUFFER, span.end() - start);
         }
         addHostCall(span.subject(), span.activity(), thread, start, span.end());
         FlightRecording.span(span);
@@ -190,7 +237,8 @@ public final class Recording implements Listener {
                                     current.getName().isBlank()
                                             ? Snapshot.UNNAMED
                                             : own ? current.getName() : Profile.OTHER),
-                            false));
+                            false,
+                            origin));
         }
         return lastThread;
     }
@@ -225,6 +273,9 @@ public final class Recording implements Listener {
                 resources.entrySet().stream()
                         .map(entry -> entry.getValue().use(entry.getKey()))
                         .toList(),
-                new ArrayList<>(hostCalls));
+                new ArrayList<>(hostCalls),
+                repetitions.repeatedUploads(),
+                firstActivity.copy(),
+                lastActivity.copy());
     }
 }

@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
 
-/** Notices builds of the same source, and data that comes back from the host as it went. */
+/** Notices builds of the same source, data that comes back from the host as it went, and uploads of the same data. */
 final class Repetitions {
     private static final int REMEMBERED = 1000;
     /** How many reads of one size are hashed whole, to tell a round trip from a few edits that the sample missed. */
@@ -19,8 +19,18 @@ final class Repetitions {
     private final Map<Long, String> built = recent();
     private final Map<Long, Read> reads = recent();
     private final Map<Long, Size> sizes = recent();
+    private final Map<Long, Upload> uploads = recent();
+    private final Map<String, Repetition> repeatedUploads = new LinkedHashMap<>();
     private final Map<String, Repetition> rebuilds = new LinkedHashMap<>();
     private final Map<String, Repetition> roundTrips = new LinkedHashMap<>();
+
+    /** The uploads whose samples are alike. */
+    private static final class Upload {
+        long count;
+        long checksum;
+        long unconfirmedNanos;
+        boolean seenEdited;
+    }
 
     private record Read(String name, long nanos, OptionalLong checksum) {}
 
@@ -59,8 +69,10 @@ final class Repetitions {
 
     void written(Contents data, String name, long nanos) {
         Size size = sizes.get(data.bytes());
-        Read read = size == null ? null : reads.remove(data.sample());
+        long sample = data.sample();
+        Read read = size == null ? null : reads.remove(sample);
         if (size == null || read == null) {
+            uploaded(uploads.computeIfAbsent(sample, _ -> new Upload()), data, name, nanos);
             return;
         }
         if (read.checksum.isPresent()) {
@@ -76,9 +88,34 @@ final class Repetitions {
         }
     }
 
+    /** The second upload is hashed whole, and the third and every power of two must agree with it. */
+    private void uploaded(Upload upload, Contents data, String name, long nanos) {
+        long count = ++upload.count;
+        if (count == 1 || upload.seenEdited) {
+            return;
+        }
+        if (count == 2) {
+            upload.checksum = data.checksum();
+            upload.unconfirmedNanos = nanos;
+            return;
+        }
+        upload.seenEdited = (count == 3 || Long.bitCount(count) == 1) && data.checksum() != upload.checksum;
+        if (!upload.seenEdited) {
+            if (count == 3) {
+                add(repeatedUploads, name, upload.unconfirmedNanos);
+            }
+            add(repeatedUploads, name, nanos);
+        }
+    }
+
     private static void add(Map<String, Repetition> rows, String subject, long nanos) {
         String key = rows.size() < Profile.MAX_NAMES || rows.containsKey(subject) ? subject : Profile.OTHER;
-        rows.merge(key, new Repetition(key, 1, nanos), Repetition::plus);
+        Repetition known = rows.get(key);
+        rows.put(
+                key,
+                known == null
+                        ? new Repetition(key, 1, nanos, CallSites.current())
+                        : known.plus(new Repetition(key, 1, nanos, known.site())));
     }
 
     List<Repetition> rebuilds() {
@@ -87,5 +124,9 @@ final class Repetitions {
 
     List<Repetition> roundTrips() {
         return List.copyOf(roundTrips.values());
+    }
+
+    List<Repetition> repeatedUploads() {
+        return List.copyOf(repeatedUploads.values());
     }
 }

@@ -1,20 +1,18 @@
 package dev.clockwise.profiling.internal.record;
 
-import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.QueueInfo;
-import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.SplittableRandom;
-import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the row of a command, within the limit on names. */
 final class Rows {
     private final Places places;
+    private final long origin;
     private final @Nullable SplittableRandom sampling;
     // By name, kind and queue. A list, because a record's hashCode takes milliseconds to link, inside the first launch.
     private final Map<List<Object>, Row> rows = new LinkedHashMap<>();
@@ -22,7 +20,8 @@ final class Rows {
     private @Nullable QueueInfo lastQueue;
     private Row.@Nullable Variant lastVariant;
 
-    Rows(Places places, boolean sampled) {
+    Rows(Places places, boolean sampled, long origin) {
+        this.origin = origin;
         this.places = places;
         this.sampling = sampled ? new SplittableRandom() : null;
     }
@@ -35,7 +34,8 @@ final class Rows {
                     rows.size() < Profile.MAX_NAMES || rows.containsKey(List.of(command.name(), command.kind(), track));
             String name = named ? command.name() : Profile.OTHER;
             lastVariant = rows.computeIfAbsent(
-                            List.of(name, command.kind(), track), key -> new Row(name, command.kind(), track, sampling))
+                            List.of(name, command.kind(), track),
+                            key -> new Row(name, command.kind(), track, sampling, origin))
                     .variant(command);
             lastCommand = command;
             lastQueue = queue;
@@ -51,12 +51,7 @@ final class Rows {
                 && command.name().equals(other.name());
     }
 
-    Function<Totals, List<CommandStats>> freeze() {
-        List<Function<Totals, CommandStats>> frozen =
-                rows.values().stream().map(Row::freeze).toList();
-        return totals -> frozen.stream()
-                .map(row -> row.apply(totals))
-                .sorted(Comparator.comparingLong(CommandStats::totalNanos).reversed())
-                .toList();
+    List<Row.Frozen> freeze() {
+        return rows.values().stream().map(row -> row.new Frozen()).toList();
     }
 }

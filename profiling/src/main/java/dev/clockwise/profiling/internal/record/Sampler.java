@@ -27,6 +27,7 @@ final class Sampler {
     private long timed;
     private long weightSum;
     private double weightedNanos;
+    private double variance;
     private long firstNanos;
     private long longestNanos;
     private int longestWeight;
@@ -60,24 +61,35 @@ final class Sampler {
         return (int) Math.max(1, Math.min(MAX_BLOCK, BLOCK_NANOS / Math.max(1, weightedNanos / weightSum)));
     }
 
-    /** Takes the result of a timed run; a negative time means that it gave none. */
-    void finished(boolean first, long nanos) {
+    /** Takes the result of a timed run; a negative time means that it gave none. Returns how many runs it stands for. */
+    int finished(boolean first, long nanos) {
         if (first) {
             firstNanos += Math.max(0, nanos);
-            return;
+            return 1;
         }
         int weight = Objects.requireNonNullElse(weights.poll(), 1);
         if (nanos >= 0) {
-            timed++;
+            long previous = timed++ == 0 ? nanos : lastNanos;
             lastNanos = nanos;
             weightSum += weight;
             weightedNanos += (double) weight * nanos;
+            // Neighbours differ by the spread within a block, which is all that sampling can miss.
+            variance += weight * (weight - 1.0) * Math.pow((double) (nanos - previous), 2) / 2;
             secondLongestNanos = Math.max(secondLongestNanos, Math.min(nanos, longestNanos));
             if (nanos > longestNanos) {
                 longestNanos = nanos;
                 longestWeight = weight;
             }
         }
+        return weight;
+    }
+
+    /** Three standard errors, and what runs as long as the longest could add if they were too rare to be met again. */
+    long error() {
+        long untimed = issued - timed - weights.size();
+        return untimed <= 0
+                ? 0
+                : Math.round(3 * Math.sqrt(variance) + 3.0 * untimed / Math.max(1, timed) * longestNanos);
     }
 
     /** The longest run may have been preempted, so the rest of its block is taken to be like the second longest. */

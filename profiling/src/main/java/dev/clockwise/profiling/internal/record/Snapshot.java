@@ -4,6 +4,7 @@ import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.HostStats;
 import dev.clockwise.profiling.model.Overlap;
+import dev.clockwise.profiling.model.Phase;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Repetition;
 import dev.clockwise.profiling.model.ResourceUse;
@@ -12,11 +13,13 @@ import dev.clockwise.profiling.model.ThreadAccount;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.DeviceInfo;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
 import java.util.function.Supplier;
+import java.util.function.ToLongFunction;
 
 /**
  * A recording at one moment, which becomes a profile without the recording's lock.
@@ -30,15 +33,18 @@ record Snapshot(
         long unnamedRegions,
         long entries,
         Supplier<Window.Result> window,
-        Function<Totals, List<CommandStats>> rows,
+        List<Row.Frozen> rows,
         List<HostStats> calls,
         List<HostStats> regions,
-        List<Function<Totals, ThreadAccount>> threads,
+        List<HostThread.Frozen> threads,
         List<Device> devices,
         List<Repetition> rebuilds,
         List<Repetition> roundTrips,
         List<ResourceUse> resources,
-        List<Timeline.HostCall> hostCalls)
+        List<Timeline.HostCall> hostCalls,
+        List<Repetition> repeatedUploads,
+        Tally firstActivity,
+        Tally lastActivity)
         implements Supplier<Profile> {
 
     /** Virtual threads have no name as a rule, and come by the thousand, so they share one account. */
@@ -54,7 +60,10 @@ record Snapshot(
     public Profile get() {
         Window.Result result = window.get();
         Totals totals = result.totals();
-        List<CommandStats> commands = rows.apply(totals);
+        List<CommandStats> commands = rows.stream()
+                .map(row -> row.whole(totals))
+                .sorted(Comparator.comparingLong(CommandStats::totalNanos).reversed())
+                .toList();
         List<Overlap> overlaps = new ArrayList<>();
         result.overlaps()
                 .forEach(
@@ -71,7 +80,7 @@ record Snapshot(
                 commands,
                 calls,
                 regions,
-                sampled ? List.of() : accounts(totals),
+                sampled ? List.of() : accounts(thread -> thread.whole(totals)),
                 devices.stream().map(device -> use(device, totals, commands)).toList(),
                 sampled ? List.of() : overlaps,
                 rebuilds,
@@ -80,13 +89,39 @@ record Snapshot(
                 new Timeline(
                         result.timeline(),
                         hostCalls,
-                        entries - result.timeline().size()));
+                        entries - result.timeline().size()),
+                repeatedUploads,
+                sampled ? List.of() : phases(totals));
     }
 
-    private List<ThreadAccount> accounts(Totals totals) {
+    private List<Phase> phases(Totals totals) {
+        List<Phase> phases = new ArrayList<>();
+        int shift = Tally.shiftFor(Math.max(wall, lastActivity.total()));
+        for (int i = 0; i < Tally.SLICES; i++) {
+            int index = i;
+            ToLongFunction<Tally> slice = tally -> tally.in(index, shift);
+            if (slice.applyAsLong(firstActivity) < slice.applyAsLong(lastActivity)) {
+                List<Phase.Share> commands = rows.stream()
+                        .map(row -> row.part(slice))
+                        .filter(share -> share.count() + share.nanos() > 0)
+                        .toList();
+                List<ThreadAccount> active = accounts(thread -> thread.part(totals, slice)).stream()
+                        .filter(thread -> !thread.nanos().isEmpty())
+                        .toList();
+                phases.add(new Phase(
+                        Math.max(0, slice.applyAsLong(firstActivity)),
+                        Math.max(0, slice.applyAsLong(lastActivity)),
+                        commands,
+                        active));
+            }
+        }
+        return phases;
+    }
+
+    private List<ThreadAccount> accounts(Function<HostThread.Frozen, ThreadAccount> accountOf) {
         Map<String, ThreadAccount> byName = new LinkedHashMap<>();
-        for (Function<Totals, ThreadAccount> thread : threads) {
-            ThreadAccount account = thread.apply(totals);
+        for (HostThread.Frozen thread : threads) {
+            ThreadAccount account = accountOf.apply(thread);
             byName.merge(account.name().startsWith(UNNAMED) ? UNNAMED : account.name(), account, ThreadAccount::plus);
         }
         return List.copyOf(byName.values());

@@ -13,20 +13,30 @@ final class Totals {
         BUSY
     }
 
-    private final Map<Object, Map<Object, long[]>> sums = new HashMap<>();
+    private final long origin;
+    private final Map<Object, Map<Object, Tally>> sums = new HashMap<>();
 
+    Totals(long origin) {
+        this.origin = origin;
+    }
+
+    Tally of(Object what, Object owner) {
+        return sums.computeIfAbsent(what, _ -> new HashMap<>()).computeIfAbsent(owner, _ -> new Tally(origin));
+    }
+
+    /** Adds to a sum of which only the total is wanted. */
     void add(Object what, Object owner, long nanos) {
-        sums.computeIfAbsent(what, key -> new HashMap<>()).computeIfAbsent(owner, key -> new long[1])[0] += nanos;
+        of(what, owner).add(origin, nanos);
     }
 
     long get(Object what, Object owner) {
-        long[] sum = sums.getOrDefault(what, Map.of()).get(owner);
-        return sum == null ? 0 : sum[0];
+        return of(what, owner).total();
     }
 
     Totals copy() {
-        Totals copy = new Totals();
-        sums.forEach((what, owners) -> owners.forEach((owner, sum) -> copy.add(what, owner, sum[0])));
+        Totals copy = new Totals(origin);
+        sums.forEach((what, owners) -> owners.forEach((owner, sum) ->
+                copy.sums.computeIfAbsent(what, _ -> new HashMap<>()).put(owner, sum.copy())));
         return copy;
     }
 }

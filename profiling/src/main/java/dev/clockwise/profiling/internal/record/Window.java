@@ -22,7 +22,7 @@ final class Window {
     private final int timelineLimit;
     private final List<Execution> commands = new ArrayList<>();
     private final List<HostThread.Wait> waits = new ArrayList<>();
-    private final Result settled = new Result(new Totals(), new LinkedHashMap<>(), new ArrayList<>());
+    private final Result settled;
     private final Occupancy queues = new Occupancy(Overlap.Between.QUEUES);
     private final Occupancy devices = new Occupancy(Overlap.Between.DEVICES);
     private long commandCount;
@@ -38,6 +38,7 @@ final class Window {
         this.origin = origin;
         this.timelineLimit = timelineLimit;
         this.sweptTo = origin;
+        this.settled = new Result(new Totals(origin), new LinkedHashMap<>(), new ArrayList<>());
     }
 
     void add(Execution command) {
