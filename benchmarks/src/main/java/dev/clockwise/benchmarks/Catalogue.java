@@ -42,7 +42,7 @@ final class Catalogue implements Runnable {
         Bench.print(
                 "On %s%n%n| mistake | slower by | named | named of the cure | at stake / saved |%n|---|---:|---|---|---:|",
                 Device.matching(System.getenv().getOrDefault("CLOCKWISE_DEVICE", "")));
-        Stream.of(SolverMistakes.ALL, PipelineMistakes.ALL, KernelMistakes.ALL)
+        Stream.of(SolverMistakes.ALL, PipelineMistakes.ALL, KernelMistakes.ALL, FurtherMistakes.ALL)
                 .flatMap(List::stream)
                 .filter(program ->
                         Pattern.compile(filter).matcher(program.name()).find())

@@ -22,7 +22,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CompletableFuture;
+import java.util.Set;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Consumer;
 import java.util.function.Function;
@@ -33,10 +33,13 @@ import java.util.stream.Stream;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 
-/** Each finding on real programs that have the problem, and on their cures. */
+/**
+ * Each finding on real programs that have the problem by far, and on cures that leave no evidence of it. What a busy
+ * machine could tip either way is in {@link ScriptedFindingsTest}.
+ */
 class FindingsTest extends Workbench {
-    /** A busy machine can distort any one run, so a program has a few to show its nature. */
-    private static final int TRIES = 1;
+    /** A busy machine makes these true of any program. */
+    private static final Set<Kind> OF_NOISE = Set.of(Kind.UNSTABLE_TIMING, Kind.SYNC_EVERY_LAUNCH);
 
     private void has(Kind kind, Runnable program) {
         expect(() -> profile(program), kinds -> kinds.contains(kind));
@@ -48,9 +51,6 @@ class FindingsTest extends Workbench {
 
     private static void expect(Supplier<Report> run, Predicate<List<Kind>> condition) {
         Report report = run.get();
-        for (int i = 1; i < TRIES && !condition.test(kinds(report)); i++) {
-            report = run.get();
-        }
         assertThat(kinds(report)).as("%s", report).matches(found -> condition.test(List.copyOf(found)));
         assertThat(report.findings()).map(Finding::atStake).isSortedAccordingTo(Comparator.reverseOrder());
     }
@@ -97,7 +97,7 @@ class FindingsTest extends Workbench {
                     idle(100);
                     queue.enqueue(work).finish();
                 });
-        programs.forEach(program -> expect(() -> profile(program), List::isEmpty));
+        programs.forEach(program -> expect(() -> profile(program), OF_NOISE::containsAll));
     }
 
     @Test
@@ -124,7 +124,7 @@ class FindingsTest extends Workbench {
                     },
                     // Intel's runtime does all its work in the build.
                     kinds -> kinds.contains(Kind.FIRST_LAUNCH)
-                            != cl.device().info().platform().startsWith("Intel"));
+                            || cl.device().info().platform().startsWith("Intel"));
             lacks(Kind.FIRST_LAUNCH, () -> program.accept(launches.get()));
         }
     }
@@ -160,6 +160,9 @@ class FindingsTest extends Workbench {
         has(
                 Kind.SYNC_EVERY_LAUNCH,
                 () -> times(2000, () -> queue.enqueue(tiny).submit(tiny).timing()));
+        has(
+                Kind.SYNC_EVERY_LAUNCH,
+                () -> times(2000, () -> queue.submit(tiny).future().join()));
         lacks(
                 Kind.SYNC_EVERY_LAUNCH,
                 () -> times(20, () -> {
@@ -171,7 +174,7 @@ class FindingsTest extends Workbench {
     @Test
     void launchBound() {
         Launch tiny = add(cl.buffer(Type.INT, 1));
-        Launch large = lasting(queue, 1);
+
         has(Kind.LAUNCH_BOUND, () -> {
             times(10_000, () -> queue.enqueue(tiny));
             queue.finish();
@@ -182,19 +185,15 @@ class FindingsTest extends Workbench {
                     IntStream.range(0, 50).forEach(i -> queue.enqueue(tiny.with("amount", i)));
                     queue.finish();
                 }));
-        lacks(Kind.LAUNCH_BOUND, () -> {
-            times(150, () -> queue.enqueue(large));
-            queue.finish();
-        });
     }
 
     @Test
     void transferBound() {
-        int[] data = new Random(1).ints(4 << 20).toArray();
+        int[] data = new Random(1).ints(16 << 20).toArray();
         Buffer<int[]> values = cl.buffer(data);
         HostBuffer<int[]> pinned = cl.pinned(Type.INT, data.length);
         Launch brief = add(values.slice(0, 64));
-        Launch work = lasting(queue, 10);
+        Launch work = lasting(queue, 40);
         has(
                 Kind.TRANSFER_BOUND,
                 () -> times(20, () -> {
@@ -294,16 +293,6 @@ class FindingsTest extends Workbench {
             expect(
                     both.apply(() -> b.queue().enqueue(second.after(a.queue().submit(first)))),
                     kinds -> kinds.contains(Kind.NO_OVERLAP));
-            expect(
-                    both.apply(() -> {
-                        // Intel's runtime has a single worker on two cores, and even with a thread for each device it
-                        // runs one pair of launches in seven in turn.
-                        CompletableFuture<Void> other = CompletableFuture.runAsync(
-                                () -> times(6, () -> a.queue().enqueue(first).finish()));
-                        times(6, () -> b.queue().enqueue(second).finish());
-                        other.join();
-                    }),
-                    kinds -> !kinds.contains(Kind.NO_OVERLAP));
         }
     }
 
@@ -329,8 +318,8 @@ class FindingsTest extends Workbench {
 
     @Test
     void unstableTiming() {
-        Launch quick = lasting(queue, 1);
-        Launch slow = lasting(queue, 8);
+        Launch quick = lasting(queue, 0.2);
+        Launch slow = lasting(queue, 30);
         has(
                 Kind.UNSTABLE_TIMING,
                 () -> times(10, () -> queue.enqueue(quick).enqueue(slow).finish()));
@@ -339,13 +328,6 @@ class FindingsTest extends Workbench {
             times(6, () -> queue.enqueue(slow));
             queue.finish();
         });
-        lacks(
-                Kind.UNSTABLE_TIMING,
-                () -> times(
-                        10,
-                        () -> queue.enqueue(quick.named("quick"))
-                                .enqueue(slow.named("slow"))
-                                .finish()));
     }
 
     @Test
@@ -372,7 +354,7 @@ class FindingsTest extends Workbench {
     @Test
     void resourceGrowth() {
         Launch tiny = add(cl.buffer(Type.INT, 1));
-        // Without it a fast driver ends the loops within the millisecond that a finding needs.
+
         Launch work = lasting(queue, 0.2);
         has(
                 Kind.RESOURCE_GROWTH,

@@ -303,4 +303,45 @@ class ScriptedFindingsTest {
         }
         assertThat(covered).isGreaterThanOrEqualTo(18);
     }
+
+    @ParameterizedTest
+    @CsvSource({"2, LAUNCH_BOUND", "1000, "})
+    void launchesBindOnlyKernelsThatAreShorter(long micros, Kind expected) {
+        for (int i = 0; i < 500; i++) {
+            launch("step", micros * US);
+        }
+        assertThat(kinds())
+                .containsExactlyElementsOf(Stream.ofNullable(expected).toList());
+    }
+
+    @Test
+    void waitingForEachOfManyLongKernelsIsHealthy() {
+        for (int i = 0; i < 30; i++) {
+            span(Activity.ENQUEUE, 10 * US);
+            script.run(Script.kernel("step"), queue, now, 5000 * US, US, t -> t);
+            span(Activity.WAIT, 5020 * US);
+        }
+        assertThat(kinds()).isEmpty();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"quick, UNSTABLE_TIMING", "slow, "})
+    void differentTimesAreUnstableOnlyUnderOneName(String second, Kind expected) {
+        for (int i = 0; i < 10; i++) {
+            launch("quick", 1000 * US);
+            launch(second, 8000 * US);
+        }
+        assertThat(kinds())
+                .containsExactlyElementsOf(Stream.ofNullable(expected).toList());
+    }
+
+    @ParameterizedTest
+    @CsvSource({"60000, NO_OVERLAP", "5000, "})
+    void devicesTakeTurnsUnlessTheyMostlyRunTogether(long secondStartMicros, Kind expected) {
+        script.run(Script.kernel("first"), queue, 0, 60_000 * US, US, t -> t);
+        now = secondStartMicros * US;
+        launch(Script.kernel("second"), Script.queue(2, 2), 60_000 * US);
+        assertThat(kinds())
+                .containsExactlyElementsOf(Stream.ofNullable(expected).toList());
+    }
 }

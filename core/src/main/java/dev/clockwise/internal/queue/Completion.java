@@ -159,7 +159,7 @@ public abstract sealed class Completion permits Submission, UserCompletion {
 
     /** Returns a future of the application's own, whose continuations hold up no other. */
     public final <T> CompletableFuture<T> future(T value) {
-        CompletableFuture<T> future = new CompletableFuture<>();
+        CompletableFuture<T> future = new WatchedFuture<>(this);
         Runnable settle = () -> {
             ClException root = failure();
             boolean _ = root == null ? future.complete(value) : future.completeExceptionally(exception(root));
