@@ -121,83 +121,146 @@ public final class HostBuffer<A> implements AutoCloseable {
         try {
             transfers.copy(new Copy(host, type.bytes(), stores), segment().asSlice(start * type.bytes(), host.bytes()));
         } catch (IllegalStateException e) {
-            // The segment says only that it is closed, and not what or why.
-            mapping.requireOpen();
-            throw e;
+            throw explained(e);
         }
     }
 
     /** Returns one lane of a {@code float} type. */
     public float getFloat(long lane) {
-        return reading(lane, float[].class).getAtIndex(JAVA_FLOAT_UNALIGNED, lane);
+        requireLane(lane, float[].class);
+        try {
+            return segment.getAtIndex(JAVA_FLOAT_UNALIGNED, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of a {@code float} type. */
     public void setFloat(long lane, float value) {
-        writing(lane, float[].class).setAtIndex(JAVA_FLOAT_UNALIGNED, lane, value);
+        requireWritable();
+        requireLane(lane, float[].class);
+        try {
+            segment.setAtIndex(JAVA_FLOAT_UNALIGNED, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of a {@code double} type. */
     public double getDouble(long lane) {
-        return reading(lane, double[].class).getAtIndex(JAVA_DOUBLE_UNALIGNED, lane);
+        requireLane(lane, double[].class);
+        try {
+            return segment.getAtIndex(JAVA_DOUBLE_UNALIGNED, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of a {@code double} type. */
     public void setDouble(long lane, double value) {
-        writing(lane, double[].class).setAtIndex(JAVA_DOUBLE_UNALIGNED, lane, value);
+        requireWritable();
+        requireLane(lane, double[].class);
+        try {
+            segment.setAtIndex(JAVA_DOUBLE_UNALIGNED, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of a {@code long} or {@code ulong} type. */
     public long getLong(long lane) {
-        return reading(lane, long[].class).getAtIndex(JAVA_LONG_UNALIGNED, lane);
+        requireLane(lane, long[].class);
+        try {
+            return segment.getAtIndex(JAVA_LONG_UNALIGNED, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of a {@code long} or {@code ulong} type. */
     public void setLong(long lane, long value) {
-        writing(lane, long[].class).setAtIndex(JAVA_LONG_UNALIGNED, lane, value);
+        requireWritable();
+        requireLane(lane, long[].class);
+        try {
+            segment.setAtIndex(JAVA_LONG_UNALIGNED, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of an {@code int} or {@code uint} type. */
     public int getInt(long lane) {
-        return reading(lane, int[].class).getAtIndex(JAVA_INT_UNALIGNED, lane);
+        requireLane(lane, int[].class);
+        try {
+            return segment.getAtIndex(JAVA_INT_UNALIGNED, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of an {@code int} or {@code uint} type. */
     public void setInt(long lane, int value) {
-        writing(lane, int[].class).setAtIndex(JAVA_INT_UNALIGNED, lane, value);
+        requireWritable();
+        requireLane(lane, int[].class);
+        try {
+            segment.setAtIndex(JAVA_INT_UNALIGNED, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of a {@code short}, {@code ushort} or {@code half} type. */
     public short getShort(long lane) {
-        return reading(lane, short[].class).getAtIndex(JAVA_SHORT_UNALIGNED, lane);
+        requireLane(lane, short[].class);
+        try {
+            return segment.getAtIndex(JAVA_SHORT_UNALIGNED, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of a {@code short}, {@code ushort} or {@code half} type. */
     public void setShort(long lane, short value) {
-        writing(lane, short[].class).setAtIndex(JAVA_SHORT_UNALIGNED, lane, value);
+        requireWritable();
+        requireLane(lane, short[].class);
+        try {
+            segment.setAtIndex(JAVA_SHORT_UNALIGNED, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Returns one lane of a {@code char} or {@code uchar} type. */
     public byte getByte(long lane) {
-        return reading(lane, byte[].class).getAtIndex(JAVA_BYTE, lane);
+        requireLane(lane, byte[].class);
+        try {
+            return segment.getAtIndex(JAVA_BYTE, lane);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
     /** Sets one lane of a {@code char} or {@code uchar} type. */
     public void setByte(long lane, byte value) {
-        writing(lane, byte[].class).setAtIndex(JAVA_BYTE, lane, value);
+        requireWritable();
+        requireLane(lane, byte[].class);
+        try {
+            segment.setAtIndex(JAVA_BYTE, lane, value);
+        } catch (IllegalStateException e) {
+            throw explained(e);
+        }
     }
 
-    /** Asks the segment's own scope, which unlike the mapping's flag the JIT compiler can do once for a whole loop. */
-    private MemorySegment reading(long lane, Class<?> arrayClass) {
+    /** The segment says only that it is closed, and not what or why. */
+    private IllegalStateException explained(IllegalStateException refusal) {
+        mapping.requireOpen();
+        return refusal;
+    }
+
+    private void requireLane(long lane, Class<?> arrayClass) {
         if (arrayClass != holds || lane < 0 || lane >= lanes) {
             throw refusal(lane, arrayClass);
         }
-        return segment.scope().isAlive() ? segment : segment();
-    }
-
-    private MemorySegment writing(long lane, Class<?> arrayClass) {
-        requireWritable();
-        return reading(lane, arrayClass);
     }
 
     /** Apart, so that what is left of an access is small enough to be inlined. */
