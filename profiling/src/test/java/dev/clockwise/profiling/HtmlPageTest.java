@@ -1,83 +1,151 @@
 package dev.clockwise.profiling;
 
-import static java.nio.charset.StandardCharsets.UTF_8;
+import static dev.clockwise.profiling.Scenes.MS;
+import static dev.clockwise.profiling.Scenes.finding;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.within;
 
-import dev.clockwise.profiling.model.Exportable;
-import java.io.StringWriter;
-import java.nio.file.Files;
+import dev.clockwise.profiling.model.Finding.Stretch;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.List;
-import org.junit.jupiter.api.Tag;
+import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
-import org.junit.jupiter.api.io.TempDir;
 
-/** Opens the page in Chromium, which must be on the PATH. Runs with {@code -Pfull}. */
-@Tag("full")
-class HtmlPageTest {
-    private static final String PROBE = """
-            <script>
-            addEventListener("load", () => {
-              const facts = [];
-              const texts = selector => [...document.querySelectorAll(selector)].map(node => node.textContent);
-              const names = () => [...document.querySelector("tbody").rows].map(row => row.cells[0].textContent.slice(0, 4)).join();
-              const click = label => [...document.querySelectorAll("button")].find(b => b.textContent === label).click();
-              const canvas = document.querySelector("canvas");
-              facts.push("sections " + texts("h2").slice(0, 4), "finding " + texts(".finding header span")[0]);
-              facts.push("images " + document.images.length, "requests " + performance.getEntriesByType("resource").length);
-              facts.push("label " + texts("td").some(text => text.includes("</scr" + "ipt><img")), "bars " + (texts("rect").length > 0));
-              click("count"); facts.push("most first " + names());
-              click("count"); facts.push("least first " + names());
-              click("Show all");
-              const all = canvas.dataset.span;
-              facts.push("painted " + canvas.getContext("2d").getImageData(0, 36, canvas.width, 20).data.some(v => v > 0));
-              click("Zoom in"); facts.push("zoom " + all / canvas.dataset.span);
-              canvas.dispatchEvent(new WheelEvent("wheel", {deltaY: -1, clientX: 100}));
-              facts.push("wheel " + (all / canvas.dataset.span).toFixed(1));
-              document.documentElement.replaceChildren(facts.join("; "));
-            });
-            </script>""";
+/** The page of a report as a whole, and the links between its findings, rows and slices. */
+class HtmlPageTest extends OnTimeline {
+    @Test
+    void opensWithTheSummaryAndThenTheFindings() {
+        Report report = Scenes.filters();
+        open(Scenes.with(report, finding(List.of(), "Filters.apply(Filters.java:42)", null)));
+
+        assertThat(texts(".summary")).containsExactly(report.summary());
+        assertThat(texts("h2")).startsWith("Findings", "Where the time went", "Timeline", "Commands");
+        assertThat(box(the(".summary"), "bottom")).isLessThan(box(the("h2"), "top"));
+        assertThat(fontSize(".summary")).isGreaterThan(fontSize("h1")).isGreaterThan(fontSize("h2"));
+        assertThat(texts(".finding code")).containsExactly("Filters.apply(Filters.java:42)");
+        assertThat(texts(".finding button")).isEmpty();
+    }
+
+    private double fontSize(String selector) {
+        return number("parseFloat(getComputedStyle(" + the(selector) + ").fontSize)");
+    }
 
     @Test
-    void showsFindingsFirstSortsZoomsAndKeepsLabelsAsText(@TempDir Path folder) throws Exception {
-        Script script = new Script(false);
-        for (int i = 1; i <= 30; i++) {
-            script.run(
-                    Script.kernel(i <= 9 ? "nine" : ExportTest.HOSTILE),
-                    Script.queue(1, 1),
-                    i * 10_000_000L,
-                    i % 2 == 0 ? 9_000_000 : 1_000_000,
-                    1000,
-                    t -> t);
-        }
-        StringWriter html = new StringWriter();
-        script.report(310_000_000).write(html, Exportable.Format.HTML);
-        Path page = Files.writeString(folder.resolve("page.html"), html + PROBE);
+    void aFindingZoomsToItsStretchAndHighlightsItsCommands() {
+        resize(1280, 400);
+        open(Scenes.with(Scenes.filters(), finding(List.of("sharpen"), "", new Stretch(40 * MS, 60 * MS))));
+        assertThat(isInSight(QUEUE)).isFalse();
 
-        List<String> command = new ArrayList<>(List.of(
-                "chromium",
-                "--headless",
-                "--disable-gpu",
-                "--disable-quic",
-                "--no-first-run",
-                "--disable-sync",
-                "--disable-background-networking",
-                "--disable-component-update",
-                "--user-data-dir=" + folder.resolve("browser"),
-                "--dump-dom",
-                page.toUri().toString()));
-        if (System.getProperty("user.name").equals("root")) {
-            command.add("--no-sandbox");
+        click(labelled(".finding button", "Show 40 ms to 60 ms in the timeline"));
+        assertThat(from()).isCloseTo(39, within(0.01));
+        assertThat(span()).isCloseTo(22, within(0.01));
+        assertThat(isInSight(QUEUE)).isTrue();
+        assertThat(List.of(isBright(QUEUE, 0, 53), isBright(QUEUE, 0, 39.5))).containsExactly(true, false);
+        assertThat(pixel(QUEUE, 0, 43)).isNotEqualTo(keyColour("kernel"));
+        assertThat(pixel(QUEUE, 0, 57)).as("the stretch is shaded").isNotEqualTo(pixel(QUEUE, 0, 60.5));
+
+        press("ArrowRight");
+        assertThat(readout()).startsWith("sharpen | 5.00 ms at 50 ms");
+    }
+
+    @Test
+    void aFindingLeadsToItsRowsThroughAnyFilter() {
+        open(Scenes.with(Scenes.manyKernels(), finding(List.of("kernel 3", "a new buffer"), "", null)));
+        type(the(".table input"), "kernel 200");
+        assertThat(texts(".finding button")).containsExactly("kernel 3", "Show in the timeline");
+
+        click(labelled(".finding button", "kernel 3"));
+        assertThat(text("document.activeElement")).isEqualTo("kernel 3");
+        assertThat(isInSight("document.activeElement")).isTrue();
+        assertThat(texts(".picked .name")).containsOnly("kernel 3");
+        assertThat(texts(".picked-slices span")).containsExactly("kernel 3", "3 slices");
+    }
+
+    @Test
+    void aFindingOfManyCommandsListsSomeAndLinksToAll() {
+        List<String> names =
+                IntStream.rangeClosed(1, 50).mapToObj(k -> "kernel " + k).toList();
+        open(Scenes.with(Scenes.manyKernels(), finding(names, "", null)));
+        assertThat(texts(".finding button")).hasSize(8);
+        click(labelled(".finding button", "all 50"));
+        assertThat(texts(".picked .name")).hasSameElementsAs(names);
+    }
+
+    @Test
+    void aRowHighlightsItsOwnSlicesUntilItIsCleared() {
+        Script script = new Script(false);
+        Scenes.run(script, "blur", 1, 10 * MS, 30 * MS);
+        Scenes.run(script, "blur", 2, 10 * MS, 20 * MS);
+        Scenes.run(script, "sharpen", 1, 50 * MS, 10 * MS);
+        Scenes.region(script, "blur", 5 * MS, 45 * MS);
+        open(script.report(100 * MS));
+        String regions = track(Thread.currentThread().getName() + " regions");
+
+        click(labelled(".picks button", "blur"));
+        assertThat(brightness(regions)).containsExactly(true, false, false, false);
+        click(labelled("h2", "Regions") + ".parentElement.querySelector('.picks button')");
+        assertThat(brightness(regions)).containsExactly(false, false, false, true);
+        press("Escape");
+        assertThat(brightness(regions)).containsOnly(true);
+        assertThat(texts(".picked")).isEmpty();
+    }
+
+    private List<Boolean> brightness(String regions) {
+        return List.of(
+                isBright(QUEUE, 0, 25),
+                isBright(QUEUE, 0, 55),
+                isBright(track("queue 2"), 0, 25),
+                isBright(regions, 0, 25));
+    }
+
+    @Test
+    void aHighlightedSliceShowsAmongThousandsInItsPixel() {
+        Script script = new Script(false);
+        for (int i = 0; i < 50_000; i++) {
+            Scenes.run(script, i == 25_020 ? "needle" : "hay", 1, 2000L * i, 1500);
         }
-        Process browser = new ProcessBuilder(command)
-                .redirectError(ProcessBuilder.Redirect.DISCARD)
-                .start();
-        String facts = new String(browser.getInputStream().readAllBytes(), UTF_8);
-        assertThat(browser.waitFor()).isZero();
-        assertThat(facts)
-                .contains(
-                        "sections Findings,Where the time went,Timeline,Commands; finding UNSTABLE_TIMING; images 0; requests 0; label true;"
-                                + " bars true; most first =1+1,nine; least first nine,=1+1; painted true; zoom 2; wheel 2.6");
+        open(script.report(100 * MS));
+        click(labelled(".picks button", "needle"));
+        assertThat(pixel(QUEUE, 0, 50.04)).isEqualTo(keyColour("kernel"));
+        assertThat(isBright(QUEUE, 0, 51)).isFalse();
+
+        click(labelled(".detail button", "Show its 1 slice"));
+        move(middleOf(QUEUE));
+        assertThat(readout()).startsWith("needle | 1.50 µs at 50.04 ms");
+    }
+
+    @Test
+    void usersTextStaysText() {
+        String hostile = ExportTest.HOSTILE + "<!--<script>";
+        Script script = new Script(false);
+        List.of(hostile, hostile, "__proto__").forEach(name -> Scenes.run(script, name, 1, 10 * MS, 50 * MS));
+        Scenes.region(script, hostile, 0, 90 * MS);
+        open(Scenes.with(script.report(100 * MS), finding(List.of(hostile, "constructor"), hostile, null)));
+
+        click(the(".finding button"));
+        press("Enter");
+        assertThat(text(the(".detail p"))).isEqualTo(hostile + " on queue 1");
+        assertThat(text(the(".finding code"))).isEqualTo(hostile);
+        run(TRACKS + ".focus()");
+        press("ArrowRight");
+        assertThat(readout()).startsWith(hostile);
+        assertThat(number("document.images.length")).isZero();
+        assertThat(evaluate("document.title").asString()).startsWith("Clockwise report");
+    }
+
+    @Test
+    void aRunOfNothingStillHasAPage() {
+        open(Scenes.with(new Script(true).report(0), finding(List.of("gone"), "", new Stretch(MS, 2 * MS))));
+        assertThat(texts("h2")).containsExactly("Findings");
+        assertThat(texts(".finding footer > span")).containsExactly("Commands: gone", "From 1 ms to 2 ms");
+    }
+
+    @Test
+    void aReportOfFormatOneHasItsWholePage() throws Exception {
+        Report report = Report.read(
+                Path.of(getClass().getResource("/stored/report-1.json").toURI()));
+        open(report);
+        assertThat(texts("h2")).contains("Timeline", "Commands", "Host time", "Devices", "OpenCL calls");
+        assertThat(texts(".picks .name")).contains(report.commands().getFirst().name());
     }
 }

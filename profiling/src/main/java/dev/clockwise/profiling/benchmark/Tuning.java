@@ -49,7 +49,7 @@ public record Tuning(
 
     @Override
     public void write(Writer out, Format format) throws IOException {
-        Exporters.write(out, format, KIND, this, () -> Results.withTrials(this));
+        Exporters.write(out, format, KIND, this, () -> Results.withTrials(this, format));
     }
 
     @Override

@@ -39,21 +39,17 @@ public final class ProfileDocument {
                 account(profile.threads()),
                 devices(profile),
                 overlaps(profile.overlaps()),
-                host("Regions, by the host's clock", "region", profile.regions()),
-                host("OpenCL calls", "function", profile.calls()));
-        List<Document.Chart> charts = rows.stream()
+                host("Regions, by the host's clock", "region", profile.regions())
+                        .about(region -> Subject.onHost(region.name(), Subject.REGION))
+                        .build(),
+                host("OpenCL calls", "function", profile.calls()).build());
+        List<Chart> charts = rows.stream()
                 .filter(row -> row.steady().count() > 1)
                 .limit(MAX_CHARTS)
-                .map(row -> Document.Chart.histogram(row.name() + " on " + row.queue(), row.steady()))
+                .<Chart>map(row -> CommandHistogram.of(row, profile.sampled()))
                 .toList();
         return new Document(
-                "Clockwise report: " + profile,
-                notes(profile),
-                findings,
-                profile.threads(),
-                tables,
-                charts,
-                profile.timeline());
+                "Clockwise report: " + profile, notes(profile), findings, profile.threads(), tables, charts, profile);
     }
 
     private static List<String> notes(Profile profile) {
@@ -87,6 +83,7 @@ public final class ProfileDocument {
 
     private static Table.Builder<CommandStats> byCommand(String title, List<CommandStats> rows) {
         return Table.of(title, rows)
+                .about(Subject::of)
                 .column("command", TEXT, CommandStats::name)
                 .column("queue", TEXT, CommandStats::queue);
     }
@@ -194,15 +191,14 @@ public final class ProfileDocument {
                 .build();
     }
 
-    private static Table host(String title, String what, List<HostStats> rows) {
+    private static Table.Builder<HostStats> host(String title, String what, List<HostStats> rows) {
         return Table.of(title, rows)
                 .column(what, TEXT, HostStats::name)
                 .column("count", COUNT, HostStats::count)
                 .column("total", NANOS, HostStats::totalNanos)
                 .column("avg", NANOS, HostStats::mean)
                 .column("max", NANOS, HostStats::maxNanos)
-                .column("min", NANOS, HostStats::minNanos)
-                .build();
+                .column("min", NANOS, HostStats::minNanos);
     }
 
     private static boolean isTimed(CommandStats row) {

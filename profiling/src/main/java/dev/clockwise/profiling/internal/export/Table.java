@@ -6,11 +6,18 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Locale;
 import java.util.Objects;
+import java.util.function.Function;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** Rows of strings and numbers, with null for a cell that does not apply. */
-public record Table(String title, List<Column> columns, List<List<@Nullable Object>> rows) {
+/**
+ * Rows of strings and numbers, with null for a cell that does not apply.
+ *
+ * @param caption what the page says of the columns, or empty
+ * @param subjects one for each row, or none if the rows have no slices in a timeline
+ */
+public record Table(
+        String title, String caption, List<Column> columns, List<List<@Nullable Object>> rows, List<Subject> subjects) {
     /** What a column holds, which decides how it is printed. */
     public enum Unit {
         TEXT(""),
@@ -40,7 +47,8 @@ public record Table(String title, List<Column> columns, List<List<@Nullable Obje
         }
     }
 
-    public record Column(String name, Unit unit) {}
+    /** The page keeps the column that names the rows in sight, or else the first. */
+    public record Column(String name, Unit unit, boolean namesRows) {}
 
     public static <T> Builder<T> of(String title, List<T> rows) {
         return new Builder<>(title, rows);
@@ -52,6 +60,8 @@ public record Table(String title, List<Column> columns, List<List<@Nullable Obje
         private final List<T> source;
         private final List<Column> columns = new ArrayList<>();
         private final List<List<@Nullable Object>> rows = new ArrayList<>();
+        private String caption = "";
+        private List<Subject> subjects = List.of();
 
         /** Reads one cell of a row. */
         public interface Cell<T> {
@@ -65,8 +75,26 @@ public record Table(String title, List<Column> columns, List<List<@Nullable Obje
             source.forEach(row -> rows.add(new ArrayList<>()));
         }
 
+        public Builder<T> caption(String text) {
+            caption = text;
+            return this;
+        }
+
+        Builder<T> about(Function<T, Subject> subject) {
+            subjects = source.stream().map(subject).toList();
+            return this;
+        }
+
         public Builder<T> column(String name, Unit unit, Cell<T> cell) {
-            columns.add(new Column(name, unit));
+            return add(new Column(name, unit, false), cell);
+        }
+
+        public Builder<T> nameColumn(String name, Cell<T> cell) {
+            return add(new Column(name, Unit.TEXT, true), cell);
+        }
+
+        private Builder<T> add(Column column, Cell<T> cell) {
+            columns.add(column);
             for (int i = 0; i < rows.size(); i++) {
                 Object value = cell.of(source.get(i));
                 rows.get(i).add(value instanceof Duration time ? (Object) time.toNanos() : value);
@@ -75,7 +103,7 @@ public record Table(String title, List<Column> columns, List<List<@Nullable Obje
         }
 
         public Table build() {
-            return new Table(title, columns, rows);
+            return new Table(title, caption, columns, rows, subjects);
         }
     }
 
@@ -91,6 +119,6 @@ public record Table(String title, List<Column> columns, List<List<@Nullable Obje
             kept.forEach(c -> cells.add(row.get(c)));
             shorter.add(cells);
         }
-        return new Table(title, kept.stream().map(columns::get).toList(), shorter);
+        return new Table(title, caption, kept.stream().map(columns::get).toList(), shorter, subjects);
     }
 }

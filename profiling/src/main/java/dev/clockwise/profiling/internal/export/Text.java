@@ -6,6 +6,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** Prints a document as aligned tables. */
@@ -20,18 +21,22 @@ public final class Text {
         List<Finding> findings = document.findings();
         if (findings != null) {
             out.append(findings.isEmpty() ? "\nNo findings.\n" : "\nFindings\n");
-            findings.forEach(finding -> out.append("  %s (%s at stake)\n    %s\n    %s\n    %s\n"
-                    .formatted(
-                            finding.kind(),
-                            Units.time(finding.atStake()),
-                            plain(finding.cause()),
-                            plain(finding.evidence()),
-                            finding.cure())));
+            findings.forEach(finding -> append(out, finding));
         }
         document.tables().stream()
                 .filter(table -> !table.rows().isEmpty())
                 .forEach(table -> append(out, table.trimmed()));
         return out.toString();
+    }
+
+    private static void append(StringBuilder out, Finding finding) {
+        String stretch = finding.stretch() == null ? "" : ", " + finding.stretch();
+        out.append("  %s (%s at stake%s)\n".formatted(finding.kind(), Units.time(finding.atStake()), stretch));
+        Stream.of(finding.cause(), finding.evidence(), finding.cure())
+                .forEach(line -> out.append("    ").append(plain(line)).append('\n'));
+        if (!finding.site().isEmpty()) {
+            out.append("    at ").append(plain(finding.site())).append('\n');
+        }
     }
 
     private static void append(StringBuilder out, Table table) {
