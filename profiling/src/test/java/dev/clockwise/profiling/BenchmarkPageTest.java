@@ -28,10 +28,7 @@ class BenchmarkPageTest extends InBrowser {
         open(one);
         assertThat(text(the(".caption"))).contains("95% confidence interval", "ten consecutive blocks");
         assertThat(text(the("figcaption")))
-                .contains(
-                        "logarithmic scale from 980 µs",
-                        "50 samples",
-                        "Leaves out the first run (3.00 ms) and the warm-up");
+                .contains("logarithmic scale from 980 µs", "50 samples", "Leaves out the first run and the warm-up");
 
         open(Measurement.combine(List.of(one, measurement("blur", 1.1e6, "b"))));
         assertThat(text(the(".caption"))).contains("separate JVMs").doesNotContain("blocks");

@@ -78,7 +78,7 @@ class HtmlPageTest extends OnTimeline {
         Scenes.run(script, "blur", 2, 10 * MS, 20 * MS);
         Scenes.run(script, "sharpen", 1, 50 * MS, 10 * MS);
         Scenes.region(script, "blur", 5 * MS, 45 * MS);
-        open(script.report(100 * MS));
+        openWithoutFindings(script.report(100 * MS));
         String regions = track(Thread.currentThread().getName() + " regions");
 
         click(labelled(".picks button", "blur"));
@@ -104,7 +104,7 @@ class HtmlPageTest extends OnTimeline {
         for (int i = 0; i < 50_000; i++) {
             Scenes.run(script, i == 25_020 ? "needle" : "hay", 1, 2000L * i, 1500);
         }
-        open(script.report(100 * MS));
+        openWithoutFindings(script.report(100 * MS));
         click(labelled(".picks button", "needle"));
         assertThat(pixel(QUEUE, 0, 50.04)).isEqualTo(keyColour("kernel"));
         assertThat(isBright(QUEUE, 0, 51)).isFalse();

@@ -13,6 +13,11 @@ abstract class OnTimeline extends InBrowser {
         return labelled(".track", title) + ".querySelector('canvas')";
     }
 
+    /** Findings would push the timeline out of the window, as the rules see fit. */
+    void openWithoutFindings(Report report) {
+        open(Scenes.with(report));
+    }
+
     double from() {
         return number("+" + TRACKS + ".dataset.from") / MS;
     }

@@ -43,6 +43,17 @@ class PageTablesTest extends InBrowser {
     }
 
     @Test
+    void longNamesThatDifferOnlyInTheMiddleStayWhole() {
+        List<String> alike = List.of("x".repeat(100) + "1" + "y".repeat(99), "x".repeat(100) + "2" + "y".repeat(99));
+        Script script = new Script(false);
+        alike.forEach(name -> Scenes.run(script, name, 1, MS, MS));
+        resize(360, 700);
+        open(script.report(10 * MS));
+        assertThat(names()).hasSameElementsAs(alike);
+        assertThat(box(the("td.name"), "width")).isLessThan(box(SCROLLER, "width") / 2);
+    }
+
+    @Test
     void sortsTimesByValueAndNumbersInNamesAsNumbers() {
         open(Scenes.manyKernels());
         click(labelled("th button", "avg"));
@@ -116,6 +127,7 @@ class PageTablesTest extends InBrowser {
                         "Counts by time, on a logarithmic scale from 90 ns to 95 ns. Shows 3 of 3 runs. Leaves out nothing.");
         assertThat(texts(".detail rect")).hasSize(3);
         assertThat(isInSight(the(".detail svg"))).isTrue();
+        assertThat(box(the(".detail td > div"), "width")).isLessThanOrEqualTo(number(SCROLLER + ".clientWidth"));
 
         press("Enter");
         assertThat(texts(".detail, .picked")).isEmpty();

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.stream.IntStream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 class PageTimelineTest extends OnTimeline {
@@ -24,7 +25,7 @@ class PageTimelineTest extends OnTimeline {
 
     @Test
     void overlappingCommandsAndNestedRegionsGetLanes() {
-        open(Scenes.overlapping());
+        openWithoutFindings(Scenes.overlapping());
         String regions = track(Thread.currentThread().getName() + " regions");
 
         assertThat(namesByLane(QUEUE, 45)).containsExactly("left", "middle", "right");
@@ -36,14 +37,49 @@ class PageTimelineTest extends OnTimeline {
     }
 
     @Test
+    void fiveHundredCommandsAtOnceCanEachBeReached() {
+        Script script = new Script(false);
+        IntStream.range(0, 500).forEach(i -> Scenes.run(script, "kernel " + i, 1, MS + 10_000L * i, 50 * MS));
+        openWithoutFindings(script.report(100 * MS));
+        run(QUEUE + ".scrollIntoView({block: 'end'})");
+        move(new Point(at(QUEUE, 0, 30).x(), box(QUEUE, "bottom") - 1.5));
+        assertThat(readout()).startsWith("kernel 499 |");
+    }
+
+    @Test
+    void nanosecondsCanBeToldApartAnHourIntoARun() {
+        long hour = 3_600_000 * MS;
+        Script script = new Script(false);
+        Scenes.run(script, "one", 1, hour, 300);
+        Scenes.run(script, "other", 1, hour + 900, 300);
+        open(Scenes.with(script.report(2 * hour), Scenes.finding(List.of("one", "other"), "", null)));
+        click(labelled(".finding button", "Show in"));
+        press("End");
+        assertThat(readout()).startsWith("other | 300 ns at 3600.0000009 s");
+    }
+
+    @Test
     void commandsThatOnlyTouchShareALane() {
-        open(Scenes.filters());
+        openWithoutFindings(Scenes.filters());
         assertThat(lanes(QUEUE)).isOne();
+    }
+
+    @ParameterizedTest
+    @CsvSource({"300, 20, 1", "50000, 20, 2", "300, 2, 2"})
+    void onlyAnOverlapThatIsRareAndWithinTheClockErrorIsPutDownToTheClock(long overlap, int oneIn, int lanes) {
+        Script script = new Script(false);
+        for (int i = 1; i <= 40; i++) {
+            Scenes.run(script, "step", 1, i * MS, i % oneIn == 1 ? MS + overlap : MS);
+        }
+        Report report = script.report(50 * MS);
+        assertThat(report.devices().getFirst().clockErrorNanos()).isBetween(500L, 2000L);
+        openWithoutFindings(report);
+        assertThat(lanes(QUEUE)).isEqualTo(lanes);
     }
 
     @Test
     void theKeyAndTheSlicesFollowTheThemeTogether() {
-        open(Scenes.overlapping());
+        openWithoutFindings(Scenes.overlapping());
         String regions = track(Thread.currentThread().getName() + " regions");
         assertThat(texts(".timeline .key span")).containsExactly("kernel", "region");
         String light = pixel(QUEUE, 0, 15);
@@ -56,7 +92,7 @@ class PageTimelineTest extends OnTimeline {
 
     @Test
     void worksByKeyboardAlone() {
-        open(Scenes.with(Scenes.overlapping()));
+        openWithoutFindings(Scenes.overlapping());
         press("Tab", "Tab", "Tab", "Tab", "ArrowRight");
         assertThat(readout()).startsWith("frame | 90.0 ms at 5 ms · region");
         press("ArrowDown", "ArrowDown", "ArrowDown");
@@ -83,7 +119,7 @@ class PageTimelineTest extends OnTimeline {
 
     @Test
     void theMouseDragsAndZooms() {
-        open(Scenes.filters());
+        openWithoutFindings(Scenes.filters());
         click(labelled("button", "Zoom in"));
         assertThat(List.of(from(), span())).containsExactly(25.0, 50.0);
         drag(at(QUEUE, 0, 45), at(QUEUE, 0, 55));
@@ -98,7 +134,8 @@ class PageTimelineTest extends OnTimeline {
     @ValueSource(ints = {1280, 360})
     void theReadoutMovesNothing(int width) {
         resize(width, 900);
-        open(Scenes.with(Scenes.manyKernels()));
+        openWithoutFindings(Scenes.manyKernels());
+        run(the(".timeline") + ".scrollIntoView()");
         List<Double> before = layout();
         move(at(QUEUE, 0, span() - 50));
         assertThat(readout()).startsWith(Scenes.LONG_LABEL + " | 100 ms at");
@@ -116,7 +153,7 @@ class PageTimelineTest extends OnTimeline {
     @Test
     void theReadoutDoesNotGoStale() {
         resize(1280, 600);
-        open(Scenes.with(Scenes.filters()));
+        openWithoutFindings(Scenes.filters());
         click(labelled("button", "Zoom in"));
         Point resting = at(QUEUE, 0, 45);
         move(resting);
@@ -143,7 +180,7 @@ class PageTimelineTest extends OnTimeline {
         Script script = new Script(false);
         IntStream.rangeClosed(1, 40).forEach(queue -> Scenes.run(script, "on " + queue, queue, 10 * MS, 50 * MS));
         resize(1280, 600);
-        open(script.report(100 * MS));
+        openWithoutFindings(script.report(100 * MS));
         run(TRACKS + ".focus()");
         IntStream.range(0, 40).forEach(_ -> press("ArrowDown"));
 
@@ -163,7 +200,7 @@ class PageTimelineTest extends OnTimeline {
                     .join();
         }
         Scenes.run(script, "blur", 1, 10 * MS, 10 * MS);
-        open(script.report(100 * MS));
+        openWithoutFindings(script.report(100 * MS));
         assertThat(texts(".track")).hasSize(7).endsWith("queue 1 on device 1");
         assertThat(texts(".account")).hasSize(4);
 
@@ -175,7 +212,7 @@ class PageTimelineTest extends OnTimeline {
 
     @Test
     void aPlainWheelScrollsThePage() {
-        open(Scenes.with(Scenes.manyKernels()));
+        openWithoutFindings(Scenes.manyKernels());
         double all = span();
         evaluate("void (window.scrolled = new Promise(done => addEventListener('scrollend', done)))");
         wheel(middleOf(QUEUE), 3, 120, 0);
@@ -189,7 +226,7 @@ class PageTimelineTest extends OnTimeline {
 
     @Test
     void aPinchZoomsInProportionAboutThePointerAndASwipePans() {
-        open(Scenes.filters());
+        openWithoutFindings(Scenes.filters());
         Point pointer = at(QUEUE, 0, 45);
         wheel(pointer, 0, -2, CTRL);
         assertThat(span()).isCloseTo(98, within(0.1));
@@ -209,7 +246,7 @@ class PageTimelineTest extends OnTimeline {
     @Test
     void aSampledTimelineSaysThatItsGapsAreNotIdle() {
         Report report = Scenes.sampled();
-        open(report);
+        openWithoutFindings(report);
         assertThat(text(the(".timeline .warning"))).contains("sampled", "A gap is not idle time");
         assertThat(texts(".timeline .key span")).contains("not timed: busy or idle");
 
@@ -221,7 +258,7 @@ class PageTimelineTest extends OnTimeline {
         move(at(QUEUE, 0, (timed.get(gap).start() - 150_000.0) / MS));
         assertThat(readout()).startsWith("Not timed: commands may have run here");
 
-        open(Scenes.filters());
+        openWithoutFindings(Scenes.filters());
         assertThat(texts(".timeline .warning")).isEmpty();
     }
 

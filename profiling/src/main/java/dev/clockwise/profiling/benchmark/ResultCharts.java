@@ -5,7 +5,6 @@ import static dev.clockwise.profiling.internal.export.Table.Unit.NANOS;
 import static java.util.Objects.requireNonNull;
 
 import dev.clockwise.profiling.internal.export.Chart;
-import dev.clockwise.trace.Units;
 import java.util.List;
 import java.util.Locale;
 import java.util.TreeMap;
@@ -15,7 +14,7 @@ import java.util.stream.Collectors;
 final class ResultCharts {
     private static final String RACED =
             "the median of the ratios from interleaved rounds, with the sign test's interval."
-                    + " That holds the true ratio with a confidence of at least 99%, under any drift or noise.";
+                    + " That holds the true ratio with a confidence of at least 99%.";
 
     private static final String TIES =
             "Variants share a rank when they could not be shown to be slower than the first of"
@@ -26,10 +25,9 @@ final class ResultCharts {
     static List<Chart> samples(Measurement measurement) {
         String caption = String.format(
                 Locale.ROOT,
-                "Shows %,d samples%s. Leaves out the first run (%s) and the warm-up.",
+                "Shows %,d samples%s. Leaves out the first run and the warm-up.",
                 measurement.samples().count(),
-                measurement.batch() == 1 ? "" : ", each the average of " + measurement.batch() + " runs",
-                Units.nanos((double) measurement.firstExecutionNanos()));
+                measurement.batch() == 1 ? "" : ", each the average of " + measurement.batch() + " runs");
         return List.of(
                 Chart.Histogram.of(measurement.name(), caption, measurement.samples()),
                 new Chart.Series(

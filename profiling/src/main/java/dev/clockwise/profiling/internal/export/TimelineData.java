@@ -1,11 +1,13 @@
 package dev.clockwise.profiling.internal.export;
 
+import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Timeline;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.function.ToIntFunction;
+import java.util.stream.Collectors;
 import java.util.stream.LongStream;
 
 /** Packs a timeline for the page. A slice is four numbers: its subject, start, length, and 1 for a first launch. */
@@ -35,7 +37,7 @@ final class TimelineData {
                 "sampled", profile.sampled(),
                 "commandsCut", timeline.omitted() > 0 && commandsOverCalls >= 0,
                 "callsCut", timeline.omitted() > 0 && commandsOverCalls <= 0,
-                "tracks", data.packed());
+                "tracks", data.packed(profile.devices()));
     }
 
     private void add(Track track, int subject, long start, long end, boolean first) {
@@ -46,12 +48,15 @@ final class TimelineData {
                 .add(first ? 1 : 0);
     }
 
-    private List<?> packed() {
+    private List<?> packed(List<DeviceUse> devices) {
+        Map<String, Long> clockErrors =
+                devices.stream().collect(Collectors.toMap(DeviceUse::name, DeviceUse::clockErrorNanos, Math::max));
         return tracks.entrySet().stream()
                 .map(track -> Map.of(
                         "type", track.getKey().type,
                         "name", track.getKey().name,
                         "device", track.getKey().device,
+                        "clockError", clockErrors.getOrDefault(track.getKey().device, 0L),
                         "slices", track.getValue().build().toArray()))
                 .toList();
     }

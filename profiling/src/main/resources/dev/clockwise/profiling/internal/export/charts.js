@@ -60,7 +60,7 @@ function rangesView({caption, ratios, margin, groups}) {
   function rangeView(range) {
     const [value, low, high] = figuresOf(range);
     return element("div", range.leads ? "range leads" : "range",
-      element("span", "label", shortName(range.label)),
+      element("span", "label", range.label),
       element("span", "line", margin && mark("margin", 1 / (1 + margin), 1 + margin), ratios && mark("one", 1),
         mark("interval", low, high), mark("value", value)),
       element("span", "figures", print(value), low < high && element("span", "faint", ` (${print(low)} to ${print(high)})`)));

@@ -28,11 +28,13 @@ function keyEntry(background, text) {
 }
 
 /** Long names often differ only at their end, so it is the middle that goes. */
-function shortName(name) {
+function shortened(name) {
   const letters = [...name];
-  if (letters.length <= 48) return element("bdi", "", name || "(empty)");
-  const short = `${letters.slice(0, 28).join("")}…${letters.slice(-16).join("")}`;
-  return Object.assign(element("bdi", "", short), {title: name});
+  return letters.length <= 48 ? name || "(empty)" : `${letters.slice(0, 28).join("")}…${letters.slice(-16).join("")}`;
+}
+
+function shortName(name, shown = shortened(name)) {
+  return Object.assign(element("bdi", "", shown), shown === name ? {} : {title: name});
 }
 
 /** Hides some views, and returns a button that brings them back. */

@@ -38,7 +38,7 @@ function linearTicks(low, high, most) {
 }
 
 function logTicks(low, high, most) {
-  if (high / low < 5) return linearTicks(low, high, most);
+  if (high / low < 7) return linearTicks(low, high, most);
   const first = Math.floor(Math.log10(low));
   const powers = Array.from({length: Math.ceil(Math.log10(high)) - first + 1}, (_, i) => 10 ** (first + i));
   const ticks = factors => powers

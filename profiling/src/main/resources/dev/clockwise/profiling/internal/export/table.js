@@ -3,7 +3,7 @@ class TableView {
   static #ROWS_AT_ONCE = 300;
   static #FILTER_FROM = 8;
 
-  #table; #page; #rows; #shown; #nameColumn; #columns;
+  #table; #page; #rows; #shown; #nameColumn; #columns; #namesByShort;
   #limit = TableView.#ROWS_AT_ONCE;
   #open = null;
   #detail = element("tr", "detail");
@@ -19,6 +19,7 @@ class TableView {
     this.#page = page;
     this.#rows = table.texts.map((texts, r) => ({texts, values: table.values[r], subject: table.subjects[r]}));
     this.#nameColumn = Math.max(0, table.columns.findIndex(column => column.names));
+    this.#namesByShort = Map.groupBy(new Set(table.texts.map(texts => texts[this.#nameColumn])), shortened);
 
     // A queue or device that all commands share is said once, which leaves the width to the figures.
     const all = table.columns.map((_, c) => c), first = this.#rows[0].texts;
@@ -79,8 +80,9 @@ class TableView {
   }
 
   #rowView(row) {
-    const picks = row.subject !== undefined;
-    if (picks) row.button = element("button", "link", shortName(row.texts[this.#nameColumn]));
+    const picks = row.subject !== undefined, name = row.texts[this.#nameColumn], short = shortened(name);
+    // A name stays whole if shortening would make it look like another.
+    if (picks) row.button = element("button", "link", shortName(name, this.#namesByShort.get(short).length > 1 ? name : short));
     const cell = c => element("td", this.#cellClass(c),
       c === this.#nameColumn && picks ? row.button : row.texts[c].length > 24 ? element("div", "long", row.texts[c]) : row.texts[c]);
     const view = element("tr", picks ? "picks" : "", ...this.#columns.map(cell));

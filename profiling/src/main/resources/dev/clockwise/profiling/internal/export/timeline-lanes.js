@@ -24,10 +24,26 @@ function unpackSlices(numbers, subjects) {
   });
 }
 
-/** Each slice takes the first lane that is free. An enclosing one goes first, so what it holds lies below it. */
+/**
+ * Each command is mapped to the host's clock on its own, so a few neighbours of an in-order queue can seem to overlap.
+ * Returns the slices end to end if that is all there is to it, and otherwise null.
+ */
+function asOneLane(slices, clockError) {
+  const overlaps = slices.filter((slice, i) => i > 0 && slice.start < slices[i - 1].end).length;
+  if (overlaps > slices.length / 10) return null;
+  const lane = [];
+  for (const slice of slices) {
+    const shift = Math.max(0, (lane.at(-1)?.end ?? slice.start) - slice.start);
+    if (shift > clockError) return null;
+    lane.push(shift ? {...slice, start: slice.start + shift, end: slice.end + shift} : slice);
+  }
+  return [lane];
+}
+
+/** Each slice takes the first lane that is free. */
 function intoLanes(slices) {
   const lanes = [];
-  for (const slice of slices.sort((a, b) => a.start - b.start || b.end - a.end)) {
+  for (const slice of slices) {
     const free = lanes.find(lane => lane.at(-1).end <= slice.start);
     if (free) free.push(slice);
     else lanes.push([slice]);
@@ -42,8 +58,10 @@ function laneHeight(count) {
 
 /** Returns the tracks: each thread's regions and calls, then the queues. */
 function readTracks(timeline, subjects) {
-  const tracks = timeline.tracks.map(({type, name, device, slices}) => {
-    const lanes = intoLanes(unpackSlices(slices, subjects)), isQueue = type === "queue";
+  const tracks = timeline.tracks.map(({type, name, device, clockError, slices: packed}) => {
+    // An enclosing slice comes first, so that what it holds lies below it.
+    const slices = unpackSlices(packed, subjects).sort((a, b) => a.start - b.start || b.end - a.end);
+    const lanes = asOneLane(slices, clockError) ?? intoLanes(slices), isQueue = type === "queue";
     return {
       isQueue, lanes, thread: isQueue ? null : name, isRegions: type === "regions",
       title: isQueue ? `${name} on ${device}` : `${name} ${type}`,

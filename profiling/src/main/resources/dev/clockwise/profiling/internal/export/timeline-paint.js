@@ -11,7 +11,7 @@ class Painter {
     this.#view = view;
     this.#selection = selection;
     this.#width = width;
-    this.#ticks = linearTicks(view.from, view.to, Math.max(2.5, width / 110));
+    this.#ticks = linearTicks(view.from, view.to, Math.max(2.5, width / (view.span < view.to / 1000 ? 110 : 80)));
   }
 
   axis(canvas) {

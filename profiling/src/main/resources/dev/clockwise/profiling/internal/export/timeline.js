@@ -36,8 +36,8 @@ class TimelineView {
       Object.assign(element("div", "readout", this.#name, this.#figures), {role: "status"}), this.#axis);
     this.view = element("div", "card timeline",
       timeline.sampled && element("p", "warning",
-        "This profile is sampled, and only the commands that were timed are here. A gap is not idle time."),
-      isCut && element("p", "warning", "The timeline reached its limit before the run ended. What came later is hatched, and is not idle time."),
+        "This profile is sampled, and only the commands that were timed are here. A gap is not idle time: others may have run in it."),
+      isCut && element("p", "warning", "The timeline reached its limit before the run ended. What came later is hatched, and is not idle time: it was not recorded."),
       element("div", "", this.#head, this.#area), this.#unfold, this.#key(timeline.sampled, isCut),
       element("p", "help faint", TimelineView.#HELP));
 
@@ -49,6 +49,7 @@ class TimelineView {
     // Browser zoom changes the pixel ratio, and scrolling moves another slice under a resting pointer.
     addEventListener("resize", () => this.#refresh());
     addEventListener("scroll", () => this.#read());
+    this.#showSelection();
     if (isCut) this.window.frame(first, last);
   }
 
@@ -171,10 +172,13 @@ class TimelineView {
 
   #showSelection() {
     const {label, subjects, isEmpty} = this.#selection;
-    this.#picked.replaceChildren(...(isEmpty ? [] : [
+    this.#picked.replaceChildren(...(isEmpty ? [element("span", "faint", "Pick a row to highlight its slices.")] : [
       element("span", "label", label),
       element("span", "faint", subjects.size ? counted(this.countSlices(subjects), "slice") : ""),
-      button("tool", "Clear", () => this.#selection.clear())]));
+      button("tool", "Clear", () => {
+        this.#selection.clear();
+        this.#area.focus({preventScroll: true});
+      })]));
     this.#refresh();
   }
 
@@ -207,7 +211,7 @@ class TimelineView {
 
   #describe(place) {
     const {from, to, span} = this.window;
-    if (!place) return [`Showing ${stretchText(from, to)}`, "Point at a slice, or use the arrow keys, for its name and times."];
+    if (!place) return [`Showing ${stretchText(from, to)}`, "Point at a slice, or use the arrow keys."];
     const {slice, track, at} = place, moment = nanos => timeTo(nanos, Math.max(1, span / 10_000));
     if (slice) return [slice.name, `${time(slice.end - slice.start)} at ${moment(slice.start)} · ${slice.kind} · ${track.title}`];
     const gap = at > track.recordedTo ? "Not recorded: past the timeline's limit"
