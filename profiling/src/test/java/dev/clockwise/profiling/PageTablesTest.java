@@ -152,6 +152,20 @@ class PageTablesTest extends InBrowser {
     }
 
     @Test
+    void aCommandOfNoLengthOrNoTimesStillOpens() {
+        Script script = new Script(false);
+        Scenes.run(script, "instant", 1, MS, 0);
+        script.run(Script.kernel("no time"), Script.queue(1, 1), MS, MS, 1000, _ -> new Timing(0, 0, 0, 0));
+        open(script.report(10 * MS));
+        click(labelled(".picks button", "instant"));
+        assertThat(text(the(".detail figcaption"))).endsWith("Times of 0 are in the first bar.");
+        click(labelled(".picks button", "no time"));
+        assertThat(texts(".detail svg, .detail .faint"))
+                .containsExactly(
+                        "Shows 0 of 1 run. Leaves out 1 with bad timestamps.", "The timeline has no slice of it.");
+    }
+
+    @Test
     void aSampledHistogramSaysHowManyRunsItLacks() {
         Report report = Scenes.sampled();
         open(report);

@@ -42,7 +42,7 @@ final class ResultCharts {
                         ? "how the medians of separate JVMs differ"
                         : each.runs().size() > 1
                                 ? "how repeated measurements in one JVM differ"
-                                : "how ten consecutive blocks of one JVM's samples differ")
+                                : "how up to ten consecutive blocks of one JVM's samples differ")
                 .distinct()
                 .collect(Collectors.joining(", or "));
         return "Low and high are the ends of the median's 95% confidence interval, which comes from " + sources

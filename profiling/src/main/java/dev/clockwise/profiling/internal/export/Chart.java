@@ -25,8 +25,13 @@ public sealed interface Chart {
                 double place = Math.log(Math.max(1, bucket.nanos() / low)) / Math.log(high / low);
                 counts[(int) Math.min(BINS - 1, place * BINS)] += bucket.count();
             }
+            String zeros = stats.count() > 0 && stats.minNanos() == 0 ? " Times of 0 are in the first bar." : "";
             return new Histogram(
-                    title, caption, low, high, Arrays.stream(counts).boxed().toList());
+                    title,
+                    caption + zeros,
+                    low,
+                    high,
+                    Arrays.stream(counts).boxed().toList());
         }
     }
 
