@@ -176,6 +176,14 @@ class PageTimelineTest extends OnTimeline {
     }
 
     @Test
+    void theReadoutFollowsTheLaneThatScrollsUnderARestingPointer() {
+        openWithoutFindings(Scenes.overlapping());
+        move(at(QUEUE, 0, 45));
+        run("scrollBy(0, 20)");
+        assertThat(readout()).startsWith("middle");
+    }
+
+    @Test
     void theReadoutAndTheAxisStayInSightOfManyTracks() {
         Script script = new Script(false);
         IntStream.rangeClosed(1, 40).forEach(queue -> Scenes.run(script, "on " + queue, queue, 10 * MS, 50 * MS));
