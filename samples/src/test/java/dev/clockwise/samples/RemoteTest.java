@@ -2,11 +2,14 @@ package dev.clockwise.samples;
 
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatExceptionOfType;
+import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.clockwise.Buffer;
 import dev.clockwise.Context;
 import dev.clockwise.Device;
 import dev.clockwise.Event;
+import dev.clockwise.HostBuffer;
+import dev.clockwise.Kernel;
 import dev.clockwise.Launch;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
@@ -60,6 +63,33 @@ class RemoteTest {
                     .allSatisfy(row -> assertThat(row.badTimestamps()).isZero());
             assertThat(report.command("read").totalNanos())
                     .isBetween(1L, report.wallTime().toNanos());
+        }
+    }
+
+    @Test
+    void whatTheDriverWouldGetWrongIsRefusedAndTheRestWorks() {
+        try (Context cl = Context.create(Device.matching("remote"))) {
+            Source add = Source.of("kernel ATTRIBUTES void add(global int* values) { values[get_global_id(0)] += 7; }");
+            Buffer<int[]> values = cl.buffer(Type.INT, 4096);
+            for (int build = 0; build < 2; build++) {
+                Kernel free = cl.build(add.define("ATTRIBUTES", "")).kernel("add");
+                cl.queue().enqueue(free.with(values.slice(0, 4)).over(4));
+                assertThatIllegalArgumentException()
+                        .isThrownBy(() -> cl.queue()
+                                .enqueue(free.with(values.slice(1024, 4)).over(4)))
+                        .withMessageContaining("Pass the buffer and an offset");
+            }
+            Launch fixed = cl.build(add.define("ATTRIBUTES", "__attribute__((reqd_work_group_size(4, 1, 1)))"))
+                    .kernel("add")
+                    .with(values)
+                    .over(64);
+            assertThatIllegalArgumentException()
+                    .isThrownBy(() -> cl.queue().enqueue(fixed))
+                    .withMessageContaining("inGroupsOf");
+            try (HostBuffer<int[]> mapped =
+                    cl.queue().enqueue(fixed.inGroupsOf(4)).map(values)) {
+                assertThat(mapped.get(3, new int[2])).containsExactly(21, 7);
+            }
         }
     }
 

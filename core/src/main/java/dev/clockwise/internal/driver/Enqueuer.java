@@ -159,22 +159,21 @@ public final class Enqueuer {
     public Handle.Mapped map(Handle.Memory buffer, Block block, boolean reads, boolean writes) {
         long flags = (reads ? CL.CL_MAP_READ : 0) | (writes ? CL.CL_MAP_WRITE : 0);
         long codeOut = memory.reserve(1);
-        long address = driver.create(ClCall.MAP_BUFFER, code -> {
-            long mapped = Downcall.call(
-                    NativeLibrary.function(ClCall.MAP_BUFFER),
-                    queue,
-                    buffer.address,
-                    0,
-                    flags,
-                    block.firstByte(),
-                    block.bytes(),
-                    waitCount,
-                    waits,
-                    event,
-                    codeOut);
-            code[0] = memory.intAt(codeOut);
-            return mapped;
-        });
+        long address = driver.create(
+                ClCall.MAP_BUFFER,
+                _ -> Downcall.call(
+                        NativeLibrary.function(ClCall.MAP_BUFFER),
+                        queue,
+                        buffer.address,
+                        0,
+                        flags,
+                        block.firstByte(),
+                        block.bytes(),
+                        waitCount,
+                        waits,
+                        event,
+                        codeOut));
+        Codes.check(ClCall.MAP_BUFFER, memory.intAt(codeOut));
         return driver.own(new Handle.Mapped(buffer, address, block.bytes()));
     }
 

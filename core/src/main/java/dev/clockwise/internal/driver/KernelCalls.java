@@ -33,7 +33,8 @@ public record KernelCalls(Driver driver) {
             long localBytes,
             long privateBytes,
             @Nullable Extent requiredGroup,
-            boolean unevenGroups) {}
+            boolean unevenGroups,
+            boolean mayHideRequiredGroup) {}
 
     public Handle.Kernel create(Handle.Program program, String name, Quirks quirks) {
         return driver.own(new Handle.Kernel(driver.create(
@@ -82,11 +83,12 @@ public record KernelCalls(Driver driver) {
                 device.quirks().understatesGroupSize()
                         ? device.maxGroupSize()
                         : query.longValue(CL.CL_KERNEL_WORK_GROUP_SIZE),
-                query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE),
+                Math.max(1, query.longValue(CL.CL_KERNEL_PREFERRED_WORK_GROUP_SIZE_MULTIPLE)),
                 query.longValue(CL.CL_KERNEL_LOCAL_MEM_SIZE),
                 query.longValue(CL.CL_KERNEL_PRIVATE_MEM_SIZE),
                 required[0] == 0 ? null : new Extent(required[0], required[1], required[2]),
-                driver.programs().allowsUnevenGroups(kernel, device));
+                driver.programs().allowsUnevenGroups(kernel, device),
+                device.quirks().remote() && driver.programs().sourceOf(kernel).contains("reqd_work_group_size"));
     }
 
     /** Sets a buffer, image or sampler, or with null a null pointer. JOCL runs in 64-bit processes only. */

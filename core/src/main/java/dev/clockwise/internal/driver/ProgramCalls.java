@@ -71,7 +71,7 @@ public record ProgramCalls(Driver driver) {
     }
 
     public List<String> kernelNames(Handle.Program program) {
-        Query query = query(program);
+        Query query = query(program.raw);
         if (query.longValue(CL.CL_PROGRAM_NUM_KERNELS) == 0) {
             return List.of();
         }
@@ -88,7 +88,7 @@ public record ProgramCalls(Driver driver) {
         ByteBuffer memory = ByteBuffer.allocateDirect(size);
         byte[] binary = new byte[size];
         if (size > 0) {
-            query(program).handles(CL.CL_PROGRAM_BINARIES, Pointer.to(memory));
+            query(program.raw).handles(CL.CL_PROGRAM_BINARIES, Pointer.to(memory));
             memory.get(0, binary);
         }
         return binary;
@@ -103,10 +103,7 @@ public record ProgramCalls(Driver driver) {
 
     /** Returns whether a kernel's range may end in a short group, which takes OpenCL C 2.0 and a device that can. */
     boolean allowsUnevenGroups(Handle.Kernel kernel, DeviceSpec device) {
-        cl_program program = new cl_program();
-        new Query(driver, ClCall.GET_KERNEL_INFO, (p, n, v, r) -> CL.clGetKernelInfo(kernel.raw, p, n, v, r))
-                .handles(CL.CL_KERNEL_PROGRAM, program);
-        String options = buildQuery(program, device).text(CL.CL_PROGRAM_BUILD_OPTIONS);
+        String options = buildQuery(programOf(kernel), device).text(CL.CL_PROGRAM_BUILD_OPTIONS);
         int language = options.lastIndexOf("-cl-std=");
         if (language < 0
                 || options.startsWith("-cl-std=CL1", language)
@@ -119,6 +116,17 @@ public record ProgramCalls(Driver driver) {
         return device.version().startsWith("OpenCL 2.") || query.intValue(DEVICE_NON_UNIFORM_WORK_GROUP_SUPPORT) != 0;
     }
 
+    String sourceOf(Handle.Kernel kernel) {
+        return query(programOf(kernel)).text(CL.CL_PROGRAM_SOURCE);
+    }
+
+    private cl_program programOf(Handle.Kernel kernel) {
+        cl_program program = new cl_program();
+        new Query(driver, ClCall.GET_KERNEL_INFO, (p, n, v, r) -> CL.clGetKernelInfo(kernel.raw, p, n, v, r))
+                .handles(CL.CL_KERNEL_PROGRAM, program);
+        return program;
+    }
+
     private Query buildQuery(cl_program program, DeviceSpec device) {
         return new Query(
                 driver,
@@ -126,7 +134,7 @@ public record ProgramCalls(Driver driver) {
                 (p, n, v, r) -> CL.clGetProgramBuildInfo(program, device.raw(), p, n, v, r));
     }
 
-    private Query query(Handle.Program program) {
-        return new Query(driver, ClCall.GET_PROGRAM_INFO, (p, n, v, r) -> CL.clGetProgramInfo(program.raw, p, n, v, r));
+    private Query query(cl_program program) {
+        return new Query(driver, ClCall.GET_PROGRAM_INFO, (p, n, v, r) -> CL.clGetProgramInfo(program, p, n, v, r));
     }
 }

@@ -56,7 +56,7 @@ public record Quirks(
         boolean remote = device.isRemote();
         return new Quirks(
                 /* threadSafe= */ !oclgrind,
-                /* faithfulBinaries= */ !oclgrind,
+                /* faithfulBinaries= */ !oclgrind && !remote,
                 /* binarySpoilsGlobals= */ platform.startsWith("Portable Computing Language"),
                 /* compilesInCreateKernel= */ rusticl,
                 /* splitsOptionsAtQuotes= */ rusticl,

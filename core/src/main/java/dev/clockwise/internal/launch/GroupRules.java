@@ -14,7 +14,10 @@ final class GroupRules {
     static @Nullable String brokenBy(LaunchShape shape, KernelCalls.Limits limits, DeviceSpec device) {
         Extent group = shape.group();
         if (group == null) {
-            return null;
+            return limits.mayHideRequiredGroup()
+                    ? "its source has reqd_work_group_size, of which PoCL-Remote tells nothing, and it drops a launch"
+                            + " in other groups. Give the groups with inGroupsOf"
+                    : null;
         }
         int dimensions = shape.dimensions();
         Extent required = limits.requiredGroup();

@@ -2,6 +2,7 @@ package dev.clockwise.internal.launch;
 
 import dev.clockwise.internal.driver.DeviceSpec;
 import dev.clockwise.internal.driver.Enqueuer;
+import dev.clockwise.internal.memory.Allocation;
 import dev.clockwise.internal.queue.Operation;
 import dev.clockwise.trace.CommandInfo;
 import dev.clockwise.trace.CommandKind;
@@ -32,6 +33,13 @@ public final class LaunchOperation extends Operation.OnDevice {
     @Override
     protected void check(DeviceSpec device) {
         call.requireOpen.run();
+        for (int i = 0; device.quirks().remote() && i < resources.length; i++) {
+            if (resources[i] instanceof Allocation slice && slice.offset() > 0) {
+                throw new IllegalArgumentException(
+                        "Cannot give " + slice + " to " + call.kernel
+                                + ": PoCL-Remote would give it the start of the buffer instead. Pass the buffer and an offset.");
+            }
+        }
         geometry.check(device, call.localBytes);
     }
 

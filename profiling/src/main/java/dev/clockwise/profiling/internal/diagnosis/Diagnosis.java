@@ -55,9 +55,25 @@ public final class Diagnosis {
         List<Finding> found =
                 RULES.stream().flatMap(rule -> apply(rule, profile)).toList();
         return found.stream()
-                .filter(finding -> found.stream().noneMatch(other -> explains(other, finding)))
+                .flatMap(finding -> remainder(finding, found))
                 .sorted(Comparator.comparing(Finding::atStake).reversed())
                 .toList();
+    }
+
+    /** Where another finding gives the reason for one, that has at stake only what the other's cure would leave. */
+    private static Stream<Finding> remainder(Finding finding, List<Finding> all) {
+        Finding cause = all.stream()
+                .filter(other -> explains(other, finding))
+                .findFirst()
+                .orElse(null);
+        if (cause == null) {
+            return Stream.of(finding);
+        }
+        long left = finding.atStake().minus(cause.atStake()).toNanos();
+        return left <= 0
+                ? Stream.empty()
+                : Stream.of(during(
+                        finding, left, " Most of that is at stake under " + cause.kind() + ".", finding.stretch()));
     }
 
     /** Returns whether a finding says why another holds, for most of that one's time. */
