@@ -1,5 +1,7 @@
 package dev.clockwise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.launch.Value;
 import java.nio.ByteBuffer;
@@ -9,7 +11,7 @@ import org.jspecify.annotations.Nullable;
 @CheckReturnValue
 public final class Argument {
     /** A null pointer, for a {@code global} or {@code constant} parameter. */
-    public static final Argument NULL_BUFFER = new Argument(new Value.Pointer(null), null);
+    public static final Argument NULL_BUFFER = new Argument(new Value.Pointer(null, null), null);
 
     final Value value;
     final @Nullable Type<?> localType;
@@ -32,6 +34,16 @@ public final class Argument {
     /** Returns a copy of bytes that are passed by value as they are. Only their number is checked. */
     public static Argument bytes(byte[] bytes) {
         return new Argument(new Value.Bytes(ByteBuffer.wrap(bytes.clone())), null);
+    }
+
+    /** Returns what a user would pass for a value. */
+    static Object standingFor(Value value) {
+        return switch (value) {
+            case Value.Bits scalar -> scalar.number();
+            case Value.Pointer pointer -> requireNonNullElse(pointer.given(), NULL_BUFFER);
+            case Value.Sampling sampling -> sampling.given();
+            case Value.Bytes _, Value.Local _ -> new Argument(value, null);
+        };
     }
 
     @Override

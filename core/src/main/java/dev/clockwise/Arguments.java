@@ -185,7 +185,7 @@ final class Arguments {
         if (!(given instanceof Sampler sampler)) {
             throw new IllegalArgumentException("pass a Sampler");
         }
-        return new Value.Sampling(context.sampler(sampler));
+        return new Value.Sampling(context.sampler(sampler), sampler);
     }
 
     private Value image(Param param, Object given) {

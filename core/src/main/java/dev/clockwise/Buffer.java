@@ -8,6 +8,7 @@ import dev.clockwise.internal.transfer.MemoryOperation;
 import dev.clockwise.internal.util.Shares;
 import dev.clockwise.trace.Extent;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.function.Supplier;
 import java.util.stream.IntStream;
 
@@ -82,6 +83,13 @@ public final class Buffer<A> extends Region<A> implements AutoCloseable {
         Supplier<String> description = () -> "slice " + offset + ".." + (offset + length) + " of " + this;
         return new Buffer<>(
                 context, memory.slice(offset * type.bytes(), length * type.bytes(), description), type, length, access);
+    }
+
+    /** Returns how many bytes after another buffer this one starts, if the two are slices or views of the same memory. */
+    public OptionalLong bytesAfter(Buffer<?> other) {
+        return memory.root() == other.memory.root()
+                ? OptionalLong.of(memory.offset() - other.memory.offset())
+                : OptionalLong.empty();
     }
 
     /** Returns the number of elements that a slice's offset must be a multiple of, for every device of the context. */

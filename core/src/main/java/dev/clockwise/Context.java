@@ -157,7 +157,7 @@ public final class Context implements AutoCloseable {
         long start = nativeContext.listeners().clock();
         Draft draft = new Draft(source.recipe);
         try {
-            return queues.building(() -> new Program(this, draft.name(), compiler.build(draft)));
+            return queues.building(() -> new Program(this, draft, compiler.build(draft)));
         } finally {
             Contents contents = start == 0 ? null : draft.identity().contents(nativeContext.salt());
             nativeContext.listeners().spanOf(Activity.BUILD, draft.name(), start, contents);

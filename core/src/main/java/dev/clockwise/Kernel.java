@@ -56,6 +56,11 @@ public final class Kernel implements AutoCloseable {
         return shared.name();
     }
 
+    /** Returns the program that it is from. */
+    public Program program() {
+        return program;
+    }
+
     /** Returns its parameters in order. */
     public List<Parameter> parameters() {
         return Parameter.of(params);
@@ -69,6 +74,11 @@ public final class Kernel implements AutoCloseable {
     /** Returns the number that the device likes a group's size to be a multiple of. */
     public long preferredGroupMultiple(Device device) {
         return shared.limits(device.spec).preferredMultiple();
+    }
+
+    /** Returns the private memory of one work-item, as the driver states it. Drivers for CPUs may state a fixed number. */
+    public long privateMemoryBytes(Device device) {
+        return shared.limits(device.spec).privateBytes();
     }
 
     /**

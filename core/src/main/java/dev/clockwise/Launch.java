@@ -1,5 +1,7 @@
 package dev.clockwise;
 
+import static java.util.Objects.requireNonNullElse;
+
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.internal.launch.Call;
 import dev.clockwise.internal.launch.Geometry;
@@ -25,6 +27,29 @@ public final class Launch extends Command {
         this.kernel = kernel;
         this.call = call;
         this.geometry = geometry;
+    }
+
+    /** Returns the kernel that it runs. Its range and groups are in {@link #info}. */
+    public Kernel kernel() {
+        return kernel;
+    }
+
+    /**
+     * Returns its arguments in a form that {@link Kernel#with} takes: buffers, images and samplers as they were given, scalars as
+     * numbers of their parameter's width, and all else as an {@link Argument}.
+     */
+    public List<Object> arguments() {
+        return call.values().stream().map(Argument::standingFor).toList();
+    }
+
+    /** Returns its first global id in each dimension. */
+    public Extent offset() {
+        return requireNonNullElse(geometry.grid().offset(), new Extent(0, 0, 0));
+    }
+
+    /** Returns the local memory that each of its groups takes, for the kernel's variables and for the arguments. */
+    public long localMemoryBytes(Device device) {
+        return call.localBytes(device.spec);
     }
 
     /** Returns this launch in groups of a size that divides the range. */

@@ -3,27 +3,31 @@ package dev.clockwise;
 import dev.clockwise.internal.context.Owned;
 import dev.clockwise.internal.driver.Handle;
 import dev.clockwise.internal.launch.NativeKernel;
+import dev.clockwise.internal.program.Draft;
 import dev.clockwise.internal.program.Param;
 import dev.clockwise.internal.program.ProgramBuilder;
 import dev.clockwise.trace.Activity;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 
 /** Source that is built for every device of a context. */
 public final class Program implements AutoCloseable {
     final Owned<Handle.Program> owned;
 
     private final Context context;
+    private final Draft draft;
     private final Map<String, List<Param>> signatures;
     private final String log;
     // One native kernel serves all who ask for a name, so that asking in a loop leaks nothing.
     private final Map<String, NativeKernel> kernels = new HashMap<>();
     private final Map<NativeKernel, Long> holders = new HashMap<>();
 
-    Program(Context context, String name, ProgramBuilder.Built built) {
+    Program(Context context, Draft draft, ProgramBuilder.Built built) {
+        this.draft = draft;
         this.context = context;
-        this.owned = Owned.of(context.nativeContext, built.handle(), "program " + name);
+        this.owned = Owned.of(context.nativeContext, built.handle(), "program " + draft.name());
         this.signatures = built.kernels();
         this.log = built.log();
     }
@@ -36,6 +40,19 @@ public final class Program implements AutoCloseable {
     /** Returns the parameters of one of its kernels. */
     public List<Parameter> parameters(String kernelName) {
         return Parameter.of(signature(kernelName));
+    }
+
+    /**
+     * Returns its source as it was built, in one text: with the defines and the included files, and without comments. It is empty
+     * if only the driver could follow the includes, as when a macro names the file.
+     */
+    public Optional<String> sourceText() {
+        return draft.expanded();
+    }
+
+    /** Returns the {@linkplain Source#option options} that it was built with, apart from include directories. */
+    public List<String> options() {
+        return draft.options();
     }
 
     /** Returns what the compiler printed. Warnings also go to the log. */

@@ -47,7 +47,7 @@ public sealed class Region<A> permits Buffer, Image {
         this.memory = memory;
         this.type = type;
         this.block = block;
-        this.argument = new Value.Pointer(memory);
+        this.argument = new Value.Pointer(memory, this);
         this.format = format;
     }
 

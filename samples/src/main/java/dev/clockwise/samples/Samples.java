@@ -20,6 +20,7 @@ import picocli.CommandLine.Model.CommandSpec;
             BlockingRead.class,
             UnstableTiming.class,
             Tune.class,
+            Explain.class,
             Pipeline.class,
             Cluster.class,
             MeasureOnce.class

@@ -31,6 +31,7 @@ class SamplesTest {
         "blocking-read, recovers the shift",
         "unstable-timing, between JVMs",
         "tune, The winner's product matches",
+        "explain, Both kernels match Java's",
         "pipeline, every frame matches",
         "cluster, results match Java's"
     })

@@ -1,7 +1,9 @@
 package dev.clockwise.internal.launch;
 
 import dev.clockwise.internal.context.Resource;
+import dev.clockwise.internal.driver.DeviceSpec;
 import java.util.Arrays;
+import java.util.List;
 import java.util.stream.Collectors;
 
 /** A kernel with all its arguments. */
@@ -35,6 +37,15 @@ public final class Call {
                 resources[--count] = pointer.memory();
             }
         }
+    }
+
+    public List<Value> values() {
+        return List.of(values);
+    }
+
+    /** Returns the local memory of the kernel's own variables and of the arguments. */
+    public long localBytes(DeviceSpec device) {
+        return kernel.limits(device).localBytes() + localBytes;
     }
 
     long scalarHash() {

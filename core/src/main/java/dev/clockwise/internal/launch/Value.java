@@ -32,12 +32,23 @@ public sealed interface Value {
             return bound instanceof Bits other && bits == other.bits;
         }
 
+        /** Returns the Java number that passes these bits. */
+        public Number number() {
+            return switch (type) {
+                case FLOAT -> Float.intBitsToFloat((int) bits);
+                case DOUBLE -> Double.longBitsToDouble(bits);
+                case HALF -> Float.float16ToFloat((short) bits);
+                case CHAR, UCHAR -> (byte) bits;
+                case SHORT, USHORT -> (short) bits;
+                case INT, UINT -> (int) bits;
+                case LONG, ULONG -> bits;
+            };
+        }
+
         @Override
         public String toString() {
             return switch (type) {
-                case FLOAT -> Float.toString(Float.intBitsToFloat((int) bits));
-                case DOUBLE -> Double.toString(Double.longBitsToDouble(bits));
-                case HALF -> Float.toString(Float.float16ToFloat((short) bits));
+                case FLOAT, DOUBLE, HALF -> number().toString();
                 default -> Long.toString(bits);
             };
         }
@@ -57,8 +68,8 @@ public sealed interface Value {
         }
     }
 
-    /** A buffer or an image, or a null pointer. */
-    record Pointer(@Nullable Allocation memory) implements Value {
+    /** A buffer or an image, with the object that the user knows it as, or a null pointer. */
+    record Pointer(@Nullable Allocation memory, @Nullable Object given) implements Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
             calls.setHandle(kernel, index, memory == null || memory.isEmpty() ? null : memory.handle());
@@ -76,7 +87,7 @@ public sealed interface Value {
     }
 
     /** A sampler, which lasts as long as its context. */
-    record Sampling(Owned<Handle.Sampler> sampler) implements Value {
+    record Sampling(Owned<Handle.Sampler> sampler, Object given) implements Value {
         @Override
         public void set(KernelCalls calls, Handle.Kernel kernel, int index) {
             calls.setHandle(kernel, index, sampler.handle());

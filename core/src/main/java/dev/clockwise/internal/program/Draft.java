@@ -1,6 +1,8 @@
 package dev.clockwise.internal.program;
 
 import java.nio.file.Path;
+import java.util.List;
+import java.util.Optional;
 
 /** A recipe whose first file has been read. It is expanded on demand, which a cached source never is. */
 public final class Draft {
@@ -27,6 +29,17 @@ public final class Draft {
 
     public String name() {
         return written.name();
+    }
+
+    public List<String> options() {
+        return recipe.options();
+    }
+
+    /** Returns one text that means what the files did when they were read, if there is one. */
+    public synchronized Optional<String> expanded() {
+        Inliner inliner = new Inliner(recipe, includes);
+        String text = inliner.run().text();
+        return inliner.isExact() && !text.contains(Inliner.LEFT_OUT) ? Optional.of(text) : Optional.empty();
     }
 
     /** Returns all that the expansion depends on besides the included files. It is a name for the program, and does not compile. */

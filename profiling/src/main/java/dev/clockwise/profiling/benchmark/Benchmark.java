@@ -4,6 +4,7 @@ import static java.util.Objects.requireNonNull;
 
 import com.google.errorprone.annotations.CheckReturnValue;
 import dev.clockwise.Command;
+import dev.clockwise.Launch;
 import dev.clockwise.Queue;
 import dev.clockwise.Region;
 import dev.clockwise.trace.DeviceType;
@@ -158,6 +159,16 @@ public final class Benchmark {
                         longer,
                         Variant.toldApart(variants).stream().map(runners).toList())
                 .ranking());
+    }
+
+    /**
+     * Finds out why a launch takes as long as it does, by experiments on copies of its buffers and images, which stay as they were.
+     * Every run starts from their present contents, or from what the {@linkplain #setUp set-up} makes of them.
+     *
+     * @throws IllegalArgumentException if the range is empty, or the kernel keeps state in a variable of its program
+     */
+    public Explanation explain(Launch launch) {
+        return Explainer.explain(this, launch);
     }
 
     static double requireShare(String name, double share) {

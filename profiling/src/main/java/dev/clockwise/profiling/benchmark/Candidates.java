@@ -5,7 +5,6 @@ import dev.clockwise.Kernel;
 import dev.clockwise.Program;
 import dev.clockwise.Source;
 import dev.clockwise.error.BuildException;
-import dev.clockwise.error.ClException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.LinkedHashMap;
@@ -67,7 +66,7 @@ final class Candidates implements AutoCloseable {
 
     private @Nullable String problemWith(
             Configuration configuration, BiFunction<Kernel, Configuration, Command> launch) {
-        try {
+        return Attempts.problemWith(setup.queue(), () -> {
             Command command = launch.apply(program(configuration).kernel(kernel), configuration);
             Runner runner = runners.apply(Variant.of(configuration.toString(), command));
             String difference = firstRun(runner);
@@ -75,27 +74,7 @@ final class Candidates implements AutoCloseable {
                 working.put(configuration, runner);
             }
             return difference;
-        } catch (BuildException e) {
-            return e.log()
-                    .lines()
-                    .filter(line -> line.contains("error"))
-                    .findFirst()
-                    .orElse("it does not build");
-        } catch (IllegalArgumentException e) {
-            return e.getMessage();
-        } catch (ClException e) {
-            acknowledge();
-            return e.getMessage();
-        }
-    }
-
-    /** Clears the failure from the queue. A driver that has given up fails the second time too, which ends the search. */
-    private void acknowledge() {
-        try {
-            setup.queue().finish();
-        } catch (ClException e) {
-            setup.queue().enqueue(Command.marker()).finish();
-        }
+        });
     }
 
     private Program program(Configuration configuration) {

@@ -16,15 +16,22 @@ final class Differences {
 
     /** Describes the first difference between two arrays of a type, or returns null. */
     static @Nullable String first(Type<?> type, Object expected, Object actual, double tolerance) {
-        return inArray("", expected, actual, type.toString(), tolerance);
+        return first("output", 0, type, expected, actual, tolerance);
+    }
+
+    /** Compares arrays that hold the part of {@code name} from the index {@code start}. */
+    static @Nullable String first(
+            String name, long start, Type<?> type, Object expected, Object actual, double tolerance) {
+        return inArray(name, start, expected, actual, type.toString(), tolerance);
     }
 
     private static @Nullable String inArray(
-            String path, Object expected, Object actual, String type, double tolerance) {
+            String path, long start, Object expected, Object actual, String type, double tolerance) {
         int length = Array.getLength(expected);
         if (expected instanceof Object[] records) {
             return IntStream.range(0, length)
-                    .mapToObj(i -> inRecord(path + "[" + i + "]", records[i], ((Object[]) actual)[i], tolerance))
+                    .mapToObj(i ->
+                            inRecord(path + "[" + (start + i) + "]", records[i], ((Object[]) actual)[i], tolerance))
                     .filter(Objects::nonNull)
                     .findFirst()
                     .orElse(null);
@@ -37,7 +44,7 @@ final class Differences {
                     tolerance == 0 && expected instanceof long[] longs && longs[i] != ((long[]) actual)[i];
             if (!(padded && i % 4 == 3)
                     && (inexactLongs || differ(wanted.applyAsDouble(i), got.applyAsDouble(i), tolerance))) {
-                return "output" + path + "[" + i + "] is " + text(got.applyAsDouble(i)) + ", not "
+                return path + "[" + (start + i) + "] is " + text(got.applyAsDouble(i)) + ", not "
                         + text(wanted.applyAsDouble(i));
             }
         }
@@ -52,12 +59,12 @@ final class Differences {
             String difference;
             if (wanted instanceof Number number) {
                 difference = differ(number.doubleValue(), ((Number) got).doubleValue(), tolerance)
-                        ? "output" + field + " is " + got + ", not " + wanted
+                        ? field + " is " + got + ", not " + wanted
                         : null;
             } else {
                 difference = wanted instanceof Record
                         ? inRecord(field, wanted, got, tolerance)
-                        : inArray(field, wanted, got, "", tolerance);
+                        : inArray(field, 0, wanted, got, "", tolerance);
             }
             if (difference != null) {
                 return difference;

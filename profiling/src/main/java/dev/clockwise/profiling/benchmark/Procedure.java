@@ -21,6 +21,15 @@ record Procedure(
     private static final int MAX_BURSTS = 100_000;
     private static final long WARM_UP_NANOS = 40_000_000;
 
+    /** A survey asks less than a race, since it looks for large effects among many subjects. */
+    private static final double SURVEY_RISK = 0.01;
+
+    /** With fewer rounds than this, the sign test gives no interval at that risk. */
+    private static final int SURVEY_ROUNDS = 8;
+
+    private static final int SLOW_SURVEY_ROUNDS = 3;
+    private static final long SLOW_SURVEY_NANOS = 5_000_000_000L;
+
     /** The outcome of a race; {@code speedups[a][b]} is that of b over a. */
     @SuppressWarnings("ArrayRecordComponent") // never compared
     record Race(Estimate[][] speedups, List<Integer> fastestFirst, Measurement.Stop stop) {}
@@ -46,8 +55,7 @@ record Procedure(
     /** Runs shuffled rounds until every pair of neighbours in the ranking has a verdict. */
     Race race(List<Series> all) {
         long start = clock.getAsLong();
-        long share = budgetNanos / all.size();
-        all.forEach(series -> series.warmUp(clock, Math.min(WARM_UP_NANOS, budgetNanos / 8) / all.size(), share / 5));
+        warmUp(all);
         double risk = RISK_PER_LOOK / Math.max(1, all.size() - 1);
         // With fewer rounds than this, even one variant winning them all would prove nothing.
         int leastRounds = (int) Math.ceil(Math.log(2 / risk) / Math.log(2)) + 1;
@@ -62,6 +70,44 @@ record Procedure(
                 return race;
             }
         }
+    }
+
+    /** Runs shuffled rounds, and returns each subject's speed-up over the first. One whose speed-up is known drops out. */
+    List<Estimate> survey(List<Series> all) {
+        long start = clock.getAsLong();
+        warmUp(all);
+        Series baseline = all.getFirst();
+        List<Series> open = new ArrayList<>(all);
+        for (int look = FIRST_LOOK; ; look = (int) (look * LOOK_GROWTH)) {
+            while (baseline.bursts() < look && needsRound(baseline.bursts(), start)) {
+                Collections.shuffle(open, random);
+                open.forEach(Series::takeBurst);
+            }
+            open.removeIf(series -> !series.equals(baseline) && isDecided(surveyed(baseline, series)));
+            if (open.size() == 1 || !hasTime(start) || look >= MAX_BURSTS) {
+                return all.stream().map(series -> surveyed(baseline, series)).toList();
+            }
+        }
+    }
+
+    private boolean needsRound(int done, long start) {
+        return done < SLOW_SURVEY_ROUNDS
+                || (done < SURVEY_ROUNDS && clock.getAsLong() - start < SLOW_SURVEY_NANOS)
+                || hasTime(start);
+    }
+
+    private static Estimate surveyed(Series baseline, Series other) {
+        double[] times = other.burstMedians();
+        double[] before = Arrays.copyOf(baseline.burstMedians(), times.length);
+        Estimate speedup = times.length >= SURVEY_ROUNDS
+                ? Statistics.speedup(before, times, SURVEY_RISK)
+                : Statistics.medianOfIndependent(Statistics.ratios(before, times));
+        return speedup.widenedBy(baseline.coarseness() + other.coarseness());
+    }
+
+    private void warmUp(List<Series> all) {
+        long share = budgetNanos / all.size();
+        all.forEach(series -> series.warmUp(clock, Math.min(WARM_UP_NANOS, budgetNanos / 8) / all.size(), share / 5));
     }
 
     private Race judge(List<Series> all, double risk) {

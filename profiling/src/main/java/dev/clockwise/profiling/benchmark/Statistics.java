@@ -88,13 +88,18 @@ final class Statistics {
      * random, that holds whatever the drift and noise: two equal variants are each as likely to win any round.
      */
     static Estimate speedup(double[] baseline, double[] candidate, double risk) {
-        double[] ratios = IntStream.range(0, baseline.length)
-                .mapToDouble(i -> baseline[i] / candidate[i])
-                .sorted()
-                .toArray();
+        double[] ratios = ratios(baseline, candidate);
         int skipped = BinomialDistribution.of(ratios.length, 0.5).inverseCumulativeProbability(risk / 2) - 1;
         return skipped < 0
                 ? new Estimate(median(ratios), 0, Double.POSITIVE_INFINITY)
                 : new Estimate(median(ratios), ratios[skipped], ratios[ratios.length - 1 - skipped]);
+    }
+
+    /** Returns baseline over candidate for each round, the smallest first. */
+    static double[] ratios(double[] baseline, double[] candidate) {
+        return IntStream.range(0, baseline.length)
+                .mapToDouble(i -> baseline[i] / candidate[i])
+                .sorted()
+                .toArray();
     }
 }

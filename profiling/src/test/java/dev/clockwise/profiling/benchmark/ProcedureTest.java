@@ -83,6 +83,36 @@ class ProcedureTest {
 
     @ParameterizedTest
     @EnumSource
+    void aSurveyFindsEachSpeedupOverTheFirst(Noise noise) {
+        double[] speedups = {1, 1, 20, 0.5};
+        long missed = IntStream.range(0, 100)
+                .mapToObj(seed -> new Machine(noise, seed))
+                .map(machine -> machine.procedure()
+                        .survey(Arrays.stream(speedups)
+                                .mapToObj(speedup -> machine.series(1 / speedup))
+                                .toList()))
+                .flatMap(found -> IntStream.range(1, 4)
+                        .mapToObj(i -> found.get(i).low() > speedups[i] * 1.01
+                                || found.get(i).high() < speedups[i] / 1.01))
+                .filter(miss -> miss)
+                .count();
+        assertThat(missed).isLessThanOrEqualTo(15);
+    }
+
+    @Test
+    void aSurveyOfSlowSubjectsStopsAfterThreeRoundsAndStillHasAnInterval() {
+        Machine machine = new Machine(Noise.QUIET, 1);
+        Series slow = machine.series(2 * SECOND / BASE_NANOS);
+        Estimate speedup = machine.procedure()
+                .survey(List.of(slow, machine.series(0.2 * SECOND / BASE_NANOS)))
+                .get(1);
+        assertThat(slow.bursts()).isEqualTo(3);
+        assertThat(speedup.low()).isBetween(8.0, 10.0);
+        assertThat(speedup.high()).isBetween(10.0, 12.5);
+    }
+
+    @ParameterizedTest
+    @EnumSource
     void equalVariantsAreAlmostNeverToldApart(Noise noise) {
         Map<Verdict, Long> verdicts = verdicts(noise, 1, 300);
         assertThat(verdicts.getOrDefault(Verdict.FASTER, 0L) + verdicts.getOrDefault(Verdict.SLOWER, 0L))

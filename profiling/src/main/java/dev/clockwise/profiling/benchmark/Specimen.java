@@ -1,0 +1,134 @@
+package dev.clockwise.profiling.benchmark;
+
+import dev.clockwise.Buffer;
+import dev.clockwise.Device;
+import dev.clockwise.Kernel;
+import dev.clockwise.Launch;
+import dev.clockwise.Parameter;
+import dev.clockwise.Region;
+import dev.clockwise.Source;
+import dev.clockwise.profiling.internal.source.KernelSource;
+import dev.clockwise.profiling.internal.source.KernelSource.Use;
+import dev.clockwise.profiling.internal.source.UnreadableSourceException;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.function.Function;
+import java.util.function.Predicate;
+import java.util.function.UnaryOperator;
+import org.jspecify.annotations.Nullable;
+
+/** The launch that is to be explained, with what its source and its arguments show. */
+final class Specimen {
+    final Launch launch;
+    final Kernel kernel;
+    final Device device;
+    final Tile tile;
+
+    private final Map<Parameter, Object> arguments = new LinkedHashMap<>();
+    private final Optional<String> text;
+    private @Nullable KernelSource source;
+    private String whyUnread = "only the driver can follow its includes";
+
+    Specimen(Launch launch, Device device) {
+        this.launch = launch;
+        this.kernel = launch.kernel();
+        this.device = device;
+        this.tile = Tile.of(launch);
+        this.text = kernel.program().sourceText();
+        List<Object> values = launch.arguments();
+        kernel.parameters().forEach(parameter -> arguments.put(parameter, values.get(arguments.size())));
+        try {
+            if (text.isPresent()) {
+                source = KernelSource.read(text.get(), kernel.program().options(), kernel.name());
+            }
+        } catch (UnreadableSourceException e) {
+            whyUnread = String.valueOf(e.getMessage());
+        }
+    }
+
+    Optional<KernelSource> source() {
+        return Optional.ofNullable(source);
+    }
+
+    /** Returns whether the source is known to show something. */
+    boolean shows(Predicate<KernelSource> trait) {
+        return source().filter(trait).isPresent();
+    }
+
+    /** Returns why something must not be varied. A source that cannot be read may depend on anything. */
+    Optional<String> objection(Function<KernelSource, Optional<String>> dependence) {
+        return source == null ? Optional.of("the source is in doubt: " + whyUnread) : dependence.apply(source);
+    }
+
+    boolean isUsedAs(String parameter, Use use) {
+        return shows(known -> known.use(parameter) == use);
+    }
+
+    boolean requiresItsGroups() {
+        return Tile.of(new Tile(tile.dimensions(), tile.offset(), tile.size(), null)
+                                .launch(kernel.with(arguments.values().toArray())))
+                        .group()
+                != null;
+    }
+
+    boolean hasNvidiasCompiler() {
+        return device.extensions().contains("cl_nv_compiler_options");
+    }
+
+    long privateArrayBytes() {
+        return source().map(KernelSource::privateArrayBytes).orElse(0L);
+    }
+
+    /** Returns its program with a changed text, to be built without warnings and without filling the cache. */
+    Optional<Source> rewritten(UnaryOperator<String> change) {
+        return text.map(change)
+                .map(changed -> Source.of(changed)
+                        .option(String.join(" ", kernel.program().options()) + " -w")
+                        .uncached());
+    }
+
+    /** Counts each buffer once, or twice if it is read and written, but no more of it than the work-items can reach. */
+    long inferredBytes() {
+        long sum = 0;
+        for (Map.Entry<Parameter, Object> argument : arguments.entrySet()) {
+            if (argument.getValue() instanceof Region<?> region) {
+                Parameter parameter = argument.getKey();
+                double reached = source().filter(_ -> parameter.type().equals(region.type() + "*"))
+                        .flatMap(known -> known.elementsReached(parameter.name()))
+                        .map(each -> (double) each * tile.size().volume())
+                        .orElse(Double.POSITIVE_INFINITY);
+                int passes = isUsedAs(parameter.name(), Use.READ_AND_WRITTEN) ? 2 : 1;
+                sum += passes
+                        * (long) Math.min((double) region.length(), reached)
+                        * region.type().bytes();
+            }
+        }
+        return sum;
+    }
+
+    long longestBuffer() {
+        return arguments.values().stream()
+                .mapToLong(argument -> argument instanceof Region<?> region ? region.length() : 0)
+                .max()
+                .orElse(0);
+    }
+
+    Optional<String> farAccess() {
+        Map<String, Long> scalars = new HashMap<>();
+        Set<String> buffers = new HashSet<>();
+        arguments.forEach((parameter, argument) -> {
+            if (argument instanceof Buffer) {
+                buffers.add(parameter.name());
+            } else if (argument instanceof Number number) {
+                scalars.put(parameter.name(), number.longValue());
+            }
+        });
+        return source().flatMap(known ->
+                known.farAccess(scalars, buffers, tile.shape(), device.type().isGpu()));
+    }
+}

@@ -1,0 +1,76 @@
+package dev.clockwise.profiling.benchmark;
+
+import dev.clockwise.Buffer;
+import dev.clockwise.Command;
+import dev.clockwise.Device;
+import dev.clockwise.Kernel;
+import dev.clockwise.Program;
+import dev.clockwise.Source;
+import dev.clockwise.Type;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.function.Function;
+import java.util.stream.LongStream;
+import java.util.stream.Stream;
+
+/** Kernels that show what the device can do at best: one that does nothing, and plain copies. */
+final class Yardsticks {
+    private static final Source SOURCE = Source.of("""
+            kernel void nothing(int unused) {}
+            kernel void copy(global const int4* from, global int4* to) { to[get_global_id(0)] = from[get_global_id(0)]; }
+            """);
+    /** A GPU needs this much to hide the start of a launch. */
+    private static final long GPU_BYTES = 512 << 20;
+
+    private static final long CPU_BYTES = 64 << 20;
+    private static final int GROUP = 256;
+    private static final int BYTES_PER_ITEM = 2 * Type.INT4.bytes();
+
+    private final Series empty;
+    private final Map<Series, Long> bytesOfCopies = new LinkedHashMap<>();
+
+    /** One copy is large, and one moves as many bytes as the kernel, which may all be in a cache. */
+    Yardsticks(Workspace workspace, long kernelBytes, Function<Variant, Runner> runners) {
+        Device device = workspace.queue.device();
+        Program program = workspace.build(SOURCE);
+        Kernel copy = program.kernel("copy");
+        long group = Math.min(GROUP, copy.maxGroupSize());
+        long most = Math.min(device.type().isGpu() ? GPU_BYTES : CPU_BYTES, device.globalMemoryBytes() / 16);
+        long[] lengths = LongStream.of(most, Math.min(most, kernelBytes))
+                .map(bytes -> Math.max(1, bytes / BYTES_PER_ITEM / group) * group)
+                .distinct()
+                .toArray();
+        Buffer<int[]> from = workspace.buffer(Type.INT4, lengths[0]);
+        Buffer<int[]> to = workspace.buffer(Type.INT4, lengths[0]);
+        // Some GPUs compress zeros.
+        workspace.queue.enqueue(from.fill(new int[] {0x243F6A88, 0x13198A2E, 0x03707344, 0x299F31D0}));
+        empty = series(runners, program.kernel("nothing").with(0).over(1));
+        for (long length : lengths) {
+            bytesOfCopies.put(
+                    series(runners, copy.with(from, to).over(length).inGroupsOf(group)), length * BYTES_PER_ITEM);
+        }
+    }
+
+    private static Series series(Function<Variant, Runner> runners, Command command) {
+        Runner runner = runners.apply(Variant.of(command));
+        runner.runFirst();
+        return new Series(runner);
+    }
+
+    List<Series> series() {
+        return Stream.concat(Stream.of(empty), bytesOfCopies.keySet().stream()).toList();
+    }
+
+    double emptyLaunchNanos() {
+        return Statistics.median(empty.samples());
+    }
+
+    double peakGigabytesPerSecond() {
+        return bytesOfCopies.entrySet().stream()
+                .mapToDouble(copy ->
+                        copy.getValue() / Statistics.median(copy.getKey().samples()))
+                .max()
+                .orElseThrow();
+    }
+}

@@ -1,0 +1,234 @@
+package dev.clockwise.profiling.internal.source;
+
+import dev.clockwise.trace.LaunchShape;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.Set;
+import java.util.regex.Matcher;
+import java.util.regex.Pattern;
+import java.util.stream.IntStream;
+
+/**
+ * What the source shows of one kernel, with its macros, functions and headers. Where it says that the kernel may depend on something it
+ * errs towards yes, and gives the reason as a clause such as "it uses barrier".
+ */
+public final class KernelSource {
+    private static final Pattern CONSTANT = Pattern.compile("(?:__)?const(?:ant)?");
+    private static final Pattern NOT_PRIVATE = Pattern.compile("(?:__)?(?:local|constant|global)|static|\\*");
+
+    /** What a kernel does with the memory of a parameter. */
+    public enum Use {
+        READ,
+        WRITTEN,
+        READ_AND_WRITTEN,
+        UNKNOWN
+    }
+
+    private final Reach reach;
+    private final Tokens all;
+    private final Tokens body;
+
+    private KernelSource(Reach reach) {
+        this.reach = reach;
+        this.all = reach.tokens();
+        this.body = reach.kernel().body();
+    }
+
+    /** Reads a text that has its includes in place and no comments. */
+    public static KernelSource read(String text, List<String> options, String kernel) throws UnreadableSourceException {
+        return new KernelSource(Reach.of(Preprocessor.run(text, options), kernel));
+    }
+
+    public Optional<String> dependenceOnGroups() {
+        return all.find(Words.GROUP)
+                .map(word -> "it uses " + word + (word.endsWith("local") ? " memory" : ""))
+                .or(this::waiting);
+    }
+
+    /** Returns why a work-item may act otherwise if only a part of the range is launched. */
+    public Optional<String> dependenceOnRange() {
+        return all.find(Words.RANGE).map(word -> "it uses " + word).or(this::waiting);
+    }
+
+    private Optional<String> waiting() {
+        boolean isVolatile = all.words().contains("volatile");
+        boolean polls = all.places(Words.LOOP)
+                .anyMatch(loop ->
+                        all.inside(loop + 1).has(Words.ATOMIC) || ((isVolatile || usesAtomics()) && !isCounting(loop)));
+        return all.find(Words.SIGNAL)
+                .or(() -> polls ? Optional.of("a loop") : Optional.empty())
+                .map(word -> "work-items may wait for each other with " + word);
+    }
+
+    private boolean isCounting(int loop) {
+        return all.is(loop, "for")
+                && all.loopCondition(loop).is(1, "<", "<=", ">", ">=")
+                && all.inside(loop + 1).split(";").getLast().has(Tokens.ASSIGNMENT);
+    }
+
+    public Optional<String> dependenceOnRounding() {
+        return Rounding.decides(reach).map(what -> "rounding may decide " + what);
+    }
+
+    /** Returns why floats in place of its doubles may lay data out differently. */
+    public Optional<String> dependenceOnDoubleSize() {
+        boolean hasRecords = all.words().contains("struct") || all.words().contains("union");
+        return all.find(Pattern.compile("sizeof|as_(?:double|u?long)\\d*"))
+                .or(() -> hasRecords ? Optional.of("a struct or union") : Optional.empty())
+                .filter(_ -> declaresDoubles())
+                .map(word -> "it uses " + word + ", and so may count on the size of a double");
+    }
+
+    /** Returns a variable that keeps its value from one launch to the next. */
+    public Optional<String> programVariable() {
+        return reach.declarations().stream()
+                .map(declaration -> declaration.split("=").getFirst().outermost())
+                .filter(head -> !head.has(CONSTANT)
+                        && !head.words().contains("typedef")
+                        && !head.is(head.size() - 1, "(", "{")
+                        && !(head.size() == 2 && head.is(0, "struct", "union")))
+                .map(Routine::nameIn)
+                .findFirst()
+                .or(() -> reach.routines().stream()
+                        .map(Routine::body)
+                        .flatMap(code -> code.uses("static").mapToObj(place -> code.expressionFrom(place)))
+                        .filter(declaration -> !declaration.has(CONSTANT))
+                        .map(Routine::nameIn)
+                        .findFirst());
+    }
+
+    public boolean usesAtomics() {
+        return all.has(Words.ATOMIC);
+    }
+
+    /** Returns whether its last atomic, and none on its parameters before it, comes after its work-items have met in their groups. */
+    public boolean combinesInGroups() {
+        int meeting = body.places(Words.COOPERATION).min().orElse(0);
+        Tokens before = body.slice(0, meeting);
+        List<String> parameters = reach.kernel().parameters().stream()
+                .filter(parameter -> !parameter.has(Words.GROUP))
+                .map(Routine::nameIn)
+                .toList();
+        return all.has(Words.COOPERATION)
+                && before.places(Words.ATOMIC)
+                        .noneMatch(call ->
+                                before.expressionFrom(call + 2).words().stream().anyMatch(parameters::contains));
+    }
+
+    /** Returns whether it loops first, and makes each atomic at most once in a work-item. */
+    public boolean combinesInLoop() {
+        return body.has(Words.LOOP)
+                && body.places(Words.ATOMIC).count() == all.places(Words.ATOMIC).count()
+                && body.places(Words.ATOMIC).noneMatch(body::isInLoop);
+    }
+
+    public boolean usesFloatingPoint() {
+        return all.has(Words.FLOATING);
+    }
+
+    public boolean declaresDoubles() {
+        return all.has(Words.DOUBLE_TYPE);
+    }
+
+    /** Returns whether it has a constant such as 0.5, which is a double and makes one of what it meets. */
+    public boolean hasDoubleConstants() {
+        return all.has(Words.DOUBLE_CONSTANT);
+    }
+
+    /** Returns whether it has loops, and reaches no array or image in them. */
+    public boolean loopsWithoutMemory() {
+        List<Tokens> loops = all.places(Words.LOOP)
+                .mapToObj(loop -> all.slice(loop, all.endOfStatement(loop)))
+                .toList();
+        Pattern memory = Pattern.compile("\\[|->|v(?:load|store)\\w+|(?:read|write)_image\\w+|" + Words.ATOMIC);
+        return !loops.isEmpty()
+                && loops.stream().noneMatch(loop -> loop.has(memory))
+                && reach.routines().stream()
+                        .skip(1)
+                        .noneMatch(helper -> helper.body().has(memory));
+    }
+
+    public Use use(String parameter) {
+        int[] places = body.uses(parameter).toArray();
+        if (reach.routines().stream()
+                                .filter(routine ->
+                                        routine.name().equals(reach.kernel().name()))
+                                .count()
+                        > 1
+                || !IntStream.of(places).allMatch(this::isPlainElement)) {
+            return Use.UNKNOWN;
+        }
+        int stores = 0;
+        int changes = 0;
+        for (int place : places) {
+            int end = body.skip(place + 1);
+            while (body.is(end, ".", "[")) {
+                end = body.is(end, ".") ? end + 2 : body.skip(end);
+            }
+            stores += body.is(end, "=") ? 1 : 0;
+            changes += body.is(end, Tokens.ASSIGNMENT) || body.is(place - 1, "++", "--") ? 1 : 0;
+        }
+        return changes == 0 ? Use.READ : stores == places.length ? Use.WRITTEN : Use.READ_AND_WRITTEN;
+    }
+
+    /** An element in brackets of its own may be assigned to, or have its address taken, from outside them. */
+    private boolean isPlainElement(int place) {
+        boolean isBracketed = body.is(place - 1, "(") && !body.is(place - 2, Tokens.NAME);
+        int after = isBracketed ? body.skip(place - 1) : place;
+        return body.is(place + 1, "[")
+                && !body.is(place - 1, "&")
+                && !(isBracketed
+                        && (body.is(after, Tokens.ASSIGNMENT)
+                                || body.is(after, ".", "[")
+                                || body.is(place - 2, "&", "++", "--")));
+    }
+
+    /** Returns the most elements of a parameter that one work-item reaches, if that can be counted. */
+    public Optional<Long> elementsReached(String parameter) {
+        return use(parameter) == Use.UNKNOWN || body.uses(parameter).anyMatch(body::isInLoop)
+                ? Optional.empty()
+                : Optional.of(body.uses(parameter).count());
+    }
+
+    /** Returns the size of its private arrays of numbers, as far as their lengths are plain constants. */
+    public long privateArrayBytes() {
+        return reach.routines().stream()
+                .map(Routine::body)
+                .flatMapToLong(code -> code.places(Words.NUMBER_TYPE).mapToLong(type -> arrayBytes(code, type)))
+                .sum();
+    }
+
+    private static long arrayBytes(Tokens code, int type) {
+        Matcher number = Words.NUMBER_TYPE.matcher(code.at(type));
+        if (!number.matches() || code.is(type - 1, NOT_PRIVATE) || code.is(type - 2, NOT_PRIVATE)) {
+            return 0;
+        }
+        long element = switch (number.group(1)) {
+                    case "char" -> 1L;
+                    case "short", "half" -> 2L;
+                    case "int", "float" -> 4L;
+                    default -> 8L;
+                }
+                * (number.group(2) == null ? 1 : Integer.parseInt(number.group(2)));
+        long sum = 0;
+        int place = type;
+        do {
+            Tokens declarator = code.expressionFrom(place + 1);
+            long bytes = declarator.is(0, Tokens.NAME) && declarator.is(1, "[") ? element : 0;
+            for (int length = 1; declarator.is(length, "["); length = declarator.skip(length)) {
+                bytes *= Arithmetic.value(declarator.inside(length), (_, _) -> Optional.empty())
+                        .orElse(0L);
+            }
+            sum += bytes;
+            place += declarator.size() + 1;
+        } while (code.is(place, ","));
+        return sum;
+    }
+
+    /** Describes an access to one of the buffers that goes against the order in which the device likes to read. */
+    public Optional<String> farAccess(
+            Map<String, Long> scalars, Set<String> buffers, LaunchShape shape, boolean isGpu) {
+        return new Strides(body, scalars, buffers, shape).farAccess(isGpu);
+    }
+}
