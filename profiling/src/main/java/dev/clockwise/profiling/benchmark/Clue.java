@@ -19,11 +19,15 @@ enum Clue {
     FAR_ACCESS,
     /** It already adds up within a group or a work-item before it makes an atomic. */
     COMBINED_ATOMICS,
+    /** Many work-items make atomics on each element of a buffer. */
+    CROWDED_ATOMICS,
     LARGE_PRIVATE_DATA,
     SPILLS,
     DECLARED_DOUBLES,
+    DOUBLE_BUFFERS,
     LOOPS_WITHOUT_MEMORY;
 
+    private static final long CROWD = 1024;
     private static final long ORDINARY_GROUP = 64;
     private static final long ITEMS_TO_FILL_A_GPU_UNIT = 256;
     private static final long ELEMENTS_OF_A_COMBINING_ITEM = 16;
@@ -40,9 +44,16 @@ enum Clue {
         addGeometry(specimen, clues);
         addPrivateData(specimen, registers, clues);
         specimen.farAccess().ifPresent(access -> clues.put(FAR_ACCESS, access + "."));
-        boolean itemsAreLong = specimen.longestBuffer() / specimen.tile.size().volume() >= ELEMENTS_OF_A_COMBINING_ITEM;
+        long items = specimen.tile.size().volume();
+        long counters = specimen.fewestCounters().orElse(0);
+        boolean itemsAreLong = specimen.longestBuffer() / items >= ELEMENTS_OF_A_COMBINING_ITEM;
         if (specimen.shows(source -> source.combinesInGroups() || (itemsAreLong && source.combinesInLoop()))) {
             clues.put(COMBINED_ATOMICS, "");
+        } else if (counters > 0 && items / counters >= CROWD) {
+            clues.put(CROWDED_ATOMICS, items + " work-items may make atomics on a buffer of only " + counters + " elements.");
+        }
+        if (specimen.hasBufferOfDoubles()) {
+            clues.put(DOUBLE_BUFFERS, "Its buffers hold doubles, which are twice the bytes of floats.");
         }
         if (specimen.shows(KernelSource::declaresDoubles)) {
             clues.put(DECLARED_DOUBLES, "It computes with doubles.");

@@ -135,7 +135,7 @@ final class Explainer {
                 registers.spilledBytes(),
                 specimen.source().isPresent(),
                 specimen.shows(KernelSource::usesAtomics),
-                Plans.usesDoubles(specimen),
+                specimen.usesDoubles(),
                 bytesInferred,
                 yardsticks.peakGigabytesPerSecond());
         Judgement judgement = new Judgement(

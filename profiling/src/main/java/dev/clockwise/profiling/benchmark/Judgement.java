@@ -22,14 +22,22 @@ final class Judgement {
     /** Among groups of ordinary sizes, nearly every kernel has one that is somewhat better. */
     private static final double CAUSE_AMONG_ORDINARY_GROUPS = 2;
 
-    private static final double LEAST_LOW_END = 1.2;
+    /** Where small groups or doubles are seen, a smaller gain confirms them. */
+    private static final double CONFIRMATION = 1.25;
+
+    private static final double CLEAR_ORDER = 3;
+    private static final double LEAST_LOW_END = 1.1;
     private static final double LEAST_ATOMIC_SHARE = 0.4;
-    private static final double NEAR_PEAK = 0.6;
+    private static final double NEAR_PEAK = 0.5;
     private static final double FAR_FROM_PEAK = 0.3;
     /** A kernel that works in place can beat a copy, but not by this much. */
     private static final double BEYOND_BELIEF = 2.5;
 
     private static final double MOSTLY_OVERHEAD = 0.5;
+
+    private static final String USE_FLOATS = "Use floats wherever seven digits are enough.";
+    private static final String COMBINE_ATOMICS = "Add up within each group or work-item first, and make one atomic for the sum.";
+    private static final String SWAP_IDS = "Swap the ids, so that neighbouring work-items reach neighbouring elements.";
 
     /**
      * How the launch stands to the yardsticks.
@@ -56,6 +64,9 @@ final class Judgement {
         if (!isNearPeak() && !isOverhead()) {
             addSuspicions();
         }
+        if (!isOverhead()) {
+            suspect(Clue.DOUBLE_BUFFERS, Cause.Kind.DOUBLES, USE_FLOATS);
+        }
     }
 
     List<Cause> causes() {
@@ -74,7 +85,7 @@ final class Judgement {
                     "A kernel that does nothing takes " + percent(standing.overheadShare)
                             + " of its time; give each launch more work.");
         }
-        if (first.isPresent()) {
+        if (first.isPresent() && (first.get().basis() == MEASURED || !isNearPeak())) {
             return new Conclusion(
                     first.get().kind().limit, first.get().basis(), first.get().evidence());
         }
@@ -128,14 +139,13 @@ final class Judgement {
 
     private void judgeGroups() {
         boolean areSmall = clues.containsKey(Clue.SMALL_GROUPS);
-        double least = areSmall ? CAUSE : CAUSE_AMONG_ORDINARY_GROUPS;
+        double least = areSmall ? CONFIRMATION : CAUSE_AMONG_ORDINARY_GROUPS;
         // Transposed groups are also of another size, so they must beat those that are only that.
         Optional<Experiment> transposed = gaining(Kind.TRANSPOSED_GROUPS, CAUSE * Math.max(1, gainOf(Kind.GROUP_SIZE)));
         transposed.ifPresent(experiment -> addMeasured(
                 Cause.Kind.COLUMN_ORDER,
                 experiment,
-                "Let get_global_id(0) run along the rows of the data, so that neighbouring work-items reach neighbouring"
-                        + " elements; or " + experiment.change() + "."));
+                SWAP_IDS + " Or " + experiment.change() + "."));
         Optional<Experiment> resized = gaining(Kind.GROUP_SIZE, least);
         if (!clues.containsKey(Clue.SHAPED) || (areSmall && resized.isPresent())) {
             resized.ifPresent(experiment -> addMeasured(Cause.Kind.GROUP_SIZE, experiment));
@@ -158,12 +168,12 @@ final class Judgement {
                                 Cause.Kind.ATOMICS,
                                 MEASURED,
                                 "With each global atomic made twice it takes " + times(slowdown.value()) + " as long.",
-                                "Add up within each group or work-item first, and make one atomic for the sum."),
+                                COMBINE_ATOMICS),
                         1 / Math.max(0.1, 2 - slowdown.value()))));
     }
 
     private void judgeArithmetic() {
-        gaining(Kind.FLOATS_FOR_DOUBLES, CAUSE).ifPresent(experiment -> addMeasured(Cause.Kind.DOUBLES, experiment));
+        gaining(Kind.FLOATS_FOR_DOUBLES, CONFIRMATION).ifPresent(experiment -> addMeasured(Cause.Kind.DOUBLES, experiment));
         gaining(Kind.RELAXED_ARITHMETIC, CAUSE).ifPresent(experiment -> addMeasured(Cause.Kind.ARITHMETIC, experiment));
     }
 
@@ -183,8 +193,7 @@ final class Judgement {
 
     /** A clue counts only where no experiment has put it to the test. */
     private void addSuspicions() {
-        if (best(Kind.GROUP_SIZE).isEmpty()
-                || experiments.stream().noneMatch(one -> one.kind() == Kind.SMALLER_RANGE)) {
+        if (best(Kind.GROUP_SIZE).isEmpty()) {
             suspect(
                     Clue.TINY_GROUPS,
                     Cause.Kind.GROUP_SIZE,
@@ -198,20 +207,42 @@ final class Judgement {
                 Clue.SPILLS,
                 Cause.Kind.REGISTER_SPILLS,
                 "Keep fewer values alive at once: unroll less, or split the kernel.");
-        if (best(Kind.TRANSPOSED_GROUPS).isEmpty() && standing.shareOfPeak < FAR_FROM_PEAK) {
-            suspect(
-                    Clue.FAR_ACCESS,
-                    Cause.Kind.COLUMN_ORDER,
-                    "Swap the indices or transpose the data, so that it is 1.");
-        }
+        suspectOrder();
         if (best(Kind.FLOATS_FOR_DOUBLES).isEmpty()) {
-            suspect(Clue.DECLARED_DOUBLES, Cause.Kind.DOUBLES, "Use floats wherever seven digits are enough.");
+            suspect(Clue.DECLARED_DOUBLES, Cause.Kind.DOUBLES, USE_FLOATS);
+        }
+        suspectAtomics();
+    }
+
+    /** Square groups hide a wrong order from the launch itself, but not from long groups in each direction. */
+    private void suspectOrder() {
+        Optional<Experiment> transposed = best(Kind.TRANSPOSED_GROUPS);
+        if (transposed.isEmpty() && standing.shareOfPeak < FAR_FROM_PEAK) {
+            suspect(Clue.FAR_ACCESS, Cause.Kind.COLUMN_ORDER, "Swap the indices or transpose the data, so that it is the next element.");
+        }
+        transposed.ifPresent(across -> best(Kind.GROUP_SIZE)
+                .filter(along -> across.speedup().low() >= CLEAR_ORDER * along.speedup().high())
+                .ifPresent(along -> suspect(
+                        Cause.Kind.COLUMN_ORDER,
+                        "It is " + times(across.speedup().value() / along.speedup().value()) + " as fast with " + across.name() + " as with " + along.name() + ".",
+                        SWAP_IDS)));
+    }
+
+    /** A compiler may merge the added atomics of a whole warp but not the kernel's own, which then seem to cost little. */
+    private void suspectAtomics() {
+        boolean isUnexplained = found.isEmpty() && !clues.containsKey(Clue.LOOPS_WITHOUT_MEMORY);
+        if (standing.shareOfPeak < FAR_FROM_PEAK
+                && best(Kind.DOUBLED_ATOMICS).map(doubled -> isUnexplained && doubled.speedup().high() < 1).orElse(true)) {
+            suspect(Clue.CROWDED_ATOMICS, Cause.Kind.ATOMICS, COMBINE_ATOMICS);
         }
     }
 
     private void suspect(Clue clue, Cause.Kind kind, String change) {
-        String evidence = clues.get(clue);
-        if (evidence != null && found.stream().noneMatch(one -> one.cause.kind() == kind)) {
+        Optional.ofNullable(clues.get(clue)).ifPresent(evidence -> suspect(kind, evidence, change));
+    }
+
+    private void suspect(Cause.Kind kind, String evidence, String change) {
+        if (found.stream().noneMatch(one -> one.cause.kind() == kind)) {
             found.add(new Weighed(new Cause(kind, SUSPECTED, evidence, change), 1));
         }
     }
@@ -224,14 +255,13 @@ final class Judgement {
     /** A variation with quite another output may have gained by doing less, so it proves nothing. */
     private void addMeasured(Cause.Kind kind, Experiment experiment, String change) {
         String output = switch (experiment.output()) {
-            case SAME -> "with the same output";
-            case CLOSE -> "with nearly the same output";
-            case VARIES -> "with an output that varies in any case";
-            case DIFFERENT, NOT_COMPARED -> "but its output differs";
+            case SAME -> "; the output is the same.";
+            case CLOSE -> "; the output is nearly the same.";
+            case VARIES -> "; the output varies from run to run in any case.";
+            case DIFFERENT, NOT_COMPARED -> ", but the output differs.";
         };
         double gain = experiment.speedup().value();
-        String evidence = "With " + experiment.name() + (experiment.name().contains(",") ? "," : "") + " it is "
-                + times(gain) + " as fast, " + output + ".";
+        String evidence = "It is " + times(gain) + " as fast with " + experiment.name() + output;
         found.add(new Weighed(
                 new Cause(kind, experiment.output() == Output.DIFFERENT ? SUSPECTED : MEASURED, evidence, change),
                 gain));

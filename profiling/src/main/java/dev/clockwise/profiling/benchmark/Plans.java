@@ -15,9 +15,6 @@ import java.util.function.UnaryOperator;
 
 /** Decides which experiments a kernel allows, and says why the others are left out. */
 final class Plans {
-    /** PoCL may keep the private arrays of a whole group on one thread's stack. */
-    private static final long CPU_STACK_BYTES = 512 << 10;
-
     private static final String RELAXED = "-cl-fast-relaxed-math";
 
     /** An experiment whose commands have yet to be built. */
@@ -40,12 +37,16 @@ final class Plans {
         otherBuilds();
         smallerRange();
         add(
-                mode == Mode.COLD_CACHE ? Optional.of("all runs have one") : Optional.empty(),
+                reasonIf(mode == Mode.COLD_CACHE, "all runs have one"),
                 new Plan(Kind.COLD_CACHE, "a cold cache", "", () -> launches(List.of(tile))));
     }
 
     private void add(Optional<String> objection, Plan plan) {
         objection.ifPresentOrElse(reason -> leaveOut(plan.name, reason), () -> allowed.add(plan));
+    }
+
+    private static Optional<String> reasonIf(boolean holds, String reason) {
+        return holds ? Optional.of(reason) : Optional.empty();
     }
 
     void leaveOut(String name, String reason) {
@@ -65,10 +66,7 @@ final class Plans {
             leaveOut("other groups", objection.get());
             return;
         }
-        long largest = specimen.kernel.maxGroupSize();
-        if (!specimen.device.type().isGpu()) {
-            largest = Math.clamp(CPU_STACK_BYTES / Math.max(1, specimen.privateArrayBytes()), 1, largest);
-        }
+        long largest = specimen.largestSafeGroup();
         Optional<String> uncut = specimen.objection(KernelSource::dependenceOnRange);
         Regroupings groups = new Regroupings(tile, largest, uncut.isEmpty());
         groups.all().forEach((group, kind) -> allowed.add(regrouped(group, kind)));
@@ -95,18 +93,16 @@ final class Plans {
                 specimen.objection(KernelSource::dependenceOnRounding).or(this::unfixedGroups);
         if (!specimen.shows(source -> !source.usesFloatingPoint())) {
             add(
-                    specimen.kernel.program().options().contains(RELAXED)
-                            ? Optional.of("it is built so already")
-                            : rounding,
+                    reasonIf(specimen.kernel.program().options().contains(RELAXED), "it is built so already").or(() -> rounding),
                     new Plan(
                             Kind.RELAXED_ARITHMETIC,
                             "relaxed arithmetic",
                             "build it with " + RELAXED,
                             () -> built(rewritten(text -> text).option(RELAXED))));
         }
-        if (usesDoubles(specimen)) {
+        if (specimen.usesDoubles()) {
             add(
-                    rounding.or(() -> specimen.objection(KernelSource::dependenceOnDoubleSize)),
+                    reasonIf(specimen.hasBufferOfDoubles(), "its buffers hold doubles").or(() -> rounding).or(() -> specimen.objection(KernelSource::dependenceOnDoubleSize)),
                     new Plan(
                             Kind.FLOATS_FOR_DOUBLES,
                             "floats for doubles",
@@ -122,13 +118,6 @@ final class Plans {
                             "",
                             () -> built(rewritten(Rewrites::withAtomicsDoubled))));
         }
-    }
-
-    static boolean usesDoubles(Specimen specimen) {
-        boolean constantsAreDoubles = specimen.device.extensions().contains("cl_khr_fp64")
-                && !specimen.kernel.program().options().contains("-cl-single-precision-constant");
-        return specimen.shows(
-                source -> source.declaresDoubles() || (constantsAreDoubles && source.hasDoubleConstants()));
     }
 
     private Source rewritten(UnaryOperator<String> change) {
@@ -152,7 +141,8 @@ final class Plans {
         add(
                 specimen.objection(KernelSource::dependenceOnRange)
                         .or(this::unfixedGroups)
-                        .or(() -> quarter.isEmpty() ? Optional.of("it has too few groups to cut") : Optional.empty()),
+                        .or(() -> reasonIf(tile.group() == null && specimen.largestSafeGroup() < specimen.kernel.maxGroupSize(), "the driver might choose groups that are too large for its private arrays"))
+.or(() -> reasonIf(quarter.isEmpty(), "it has too few groups to cut")),
                 new Plan(
                         Kind.SMALLER_RANGE,
                         "a quarter of the range",

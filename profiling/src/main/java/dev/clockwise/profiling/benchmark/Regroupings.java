@@ -15,6 +15,8 @@ import java.util.stream.IntStream;
 record Regroupings(Tile tile, long largest, boolean mayCut) {
     private static final long[] SIZES = {256, 64, 1024};
     private static final long USUAL = SIZES[0];
+    /** A range that allows only smaller groups has nothing to gain from them. */
+    private static final long SMALLEST = 16;
     /** NVIDIA's limit in the third dimension. */
     private static final long DEEPEST = 64;
 
@@ -36,6 +38,7 @@ record Regroupings(Tile tile, long largest, boolean mayCut) {
             groups.putIfAbsent(along(wide[0], (long) Math.sqrt((double) USUAL), USUAL), Kind.SQUARE_GROUPS);
         }
         groups.remove(tile.group());
+        groups.keySet().removeIf(group -> group.volume() < Math.clamp(tile.size().volume(), 2, SMALLEST));
         return groups;
     }
 
@@ -57,7 +60,7 @@ record Regroupings(Tile tile, long largest, boolean mayCut) {
                     Math.min(room, d == dimension ? length : room), tile.size().get(d));
             wanted = d == 2 ? Math.min(wanted, DEEPEST) : wanted;
             long divisor = tile.divisor(d, wanted);
-            group = group.with(d, mayCut && 4 * divisor < 3 * wanted && d == dimension ? wanted : divisor);
+            group = group.with(d, mayCut && 4 * divisor < 3 * wanted ? wanted : divisor);
         }
         return group;
     }

@@ -16,6 +16,7 @@ import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
 import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
@@ -24,6 +25,9 @@ import org.jspecify.annotations.Nullable;
 
 /** The launch that is to be explained, with what its source and its arguments show. */
 final class Specimen {
+    private static final long CPU_STACK_BYTES = 1 << 20;
+    private static final long ASSUMED_ARRAY_BYTES = 16 << 10;
+
     final Launch launch;
     final Kernel kernel;
     final Device device;
@@ -69,11 +73,15 @@ final class Specimen {
         return shows(known -> known.use(parameter) == use);
     }
 
+    /** A new launch has groups only if the kernel requires them. */
     boolean requiresItsGroups() {
-        return Tile.of(new Tile(tile.dimensions(), tile.offset(), tile.size(), null)
-                                .launch(kernel.with(arguments.values().toArray())))
-                        .group()
-                != null;
+        return Tile.of(kernel.with(arguments.values().toArray()).over(1, 1, 1)).group() != null;
+    }
+
+    boolean usesDoubles() {
+        boolean constantsAreDoubles = device.extensions().contains("cl_khr_fp64")
+                && !kernel.program().options().contains("-cl-single-precision-constant");
+        return shows(known -> known.declaresDoubles() || (constantsAreDoubles && known.hasDoubleConstants()));
     }
 
     boolean hasNvidiasCompiler() {
@@ -109,6 +117,27 @@ final class Specimen {
             }
         }
         return sum;
+    }
+
+    /** Returns the most work-items that a group can safely have. PoCL may keep the private arrays of them all on one thread's stack. */
+    long largestSafeGroup() {
+        long bytes = privateArrayBytes() + (shows(KernelSource::hasPrivateArrayOfUnknownLength) ? ASSUMED_ARRAY_BYTES : 0);
+        return device.type().isGpu() || bytes <= 0
+                ? kernel.maxGroupSize()
+                : Math.clamp(CPU_STACK_BYTES / bytes, 1, kernel.maxGroupSize());
+    }
+
+    boolean hasBufferOfDoubles() {
+        return arguments.values().stream()
+                .anyMatch(argument -> argument instanceof Buffer<?> buffer && buffer.type().toString().matches("double\\d*"));
+    }
+
+    /** Returns the length of the shortest buffer that the kernel itself makes atomics on. */
+    OptionalLong fewestCounters() {
+        return arguments.entrySet().stream()
+                .filter(argument -> argument.getValue() instanceof Buffer && shows(known -> known.makesAtomicsOn(argument.getKey().name())))
+                .mapToLong(argument -> ((Buffer<?>) argument.getValue()).length())
+                .min();
     }
 
     long longestBuffer() {

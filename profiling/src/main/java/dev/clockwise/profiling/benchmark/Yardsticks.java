@@ -4,6 +4,7 @@ import dev.clockwise.Buffer;
 import dev.clockwise.Command;
 import dev.clockwise.Device;
 import dev.clockwise.Kernel;
+import dev.clockwise.Launch;
 import dev.clockwise.Program;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
@@ -18,14 +19,15 @@ import java.util.stream.Stream;
 final class Yardsticks {
     private static final Source SOURCE = Source.of("""
             kernel void nothing(int unused) {}
-            kernel void copy(global const int4* from, global int4* to) { to[get_global_id(0)] = from[get_global_id(0)]; }
+            kernel void copy(global const T* from, global T* to) { to[get_global_id(0)] = from[get_global_id(0)]; }
             """);
     /** A GPU needs this much to hide the start of a launch. */
     private static final long GPU_BYTES = 512 << 20;
 
     private static final long CPU_BYTES = 64 << 20;
-    private static final int GROUP = 256;
-    private static final int BYTES_PER_ITEM = 2 * Type.INT4.bytes();
+    private static final long GPU_GROUP = 256;
+    /** Any group that a driver chooses divides this. */
+    private static final long ROUND_LENGTH = 4096;
 
     private final Series empty;
     private final Map<Series, Long> bytesOfCopies = new LinkedHashMap<>();
@@ -33,22 +35,26 @@ final class Yardsticks {
     /** One copy is large, and one moves as many bytes as the kernel, which may all be in a cache. */
     Yardsticks(Workspace workspace, long kernelBytes, Function<Variant, Runner> runners) {
         Device device = workspace.queue.device();
-        Program program = workspace.build(SOURCE);
+        boolean isGpu = device.type().isGpu();
+        // A GPU is fastest with vectors, and a CPU's compiler makes its own out of work-items.
+        Type<int[]> type = isGpu ? Type.INT4 : Type.INT;
+        long itemBytes = 2L * type.bytes();
+        Program program = workspace.build(SOURCE.define("T", type.toString()));
         Kernel copy = program.kernel("copy");
-        long group = Math.min(GROUP, copy.maxGroupSize());
-        long most = Math.min(device.type().isGpu() ? GPU_BYTES : CPU_BYTES, device.globalMemoryBytes() / 16);
+        long most = Math.min(isGpu ? GPU_BYTES : CPU_BYTES, device.globalMemoryBytes() / 16);
         long[] lengths = LongStream.of(most, Math.min(most, kernelBytes))
-                .map(bytes -> Math.max(1, bytes / BYTES_PER_ITEM / group) * group)
+                .map(bytes -> Math.max(1, bytes / itemBytes / ROUND_LENGTH) * ROUND_LENGTH)
                 .distinct()
                 .toArray();
-        Buffer<int[]> from = workspace.buffer(Type.INT4, lengths[0]);
-        Buffer<int[]> to = workspace.buffer(Type.INT4, lengths[0]);
+        Buffer<int[]> from = workspace.buffer(type, lengths[0]);
+        Buffer<int[]> to = workspace.buffer(type, lengths[0]);
         // Some GPUs compress zeros.
-        workspace.queue.enqueue(from.fill(new int[] {0x243F6A88, 0x13198A2E, 0x03707344, 0x299F31D0}));
+        workspace.queue.enqueue(from.fill(0x243F6A88));
         empty = series(runners, program.kernel("nothing").with(0).over(1));
         for (long length : lengths) {
-            bytesOfCopies.put(
-                    series(runners, copy.with(from, to).over(length).inGroupsOf(group)), length * BYTES_PER_ITEM);
+            Launch launch = copy.with(from, to).over(length);
+            long group = Long.highestOneBit(Math.min(GPU_GROUP, copy.maxGroupSize()));
+            bytesOfCopies.put(series(runners, isGpu ? launch.inGroupsOf(group) : launch), length * itemBytes);
         }
     }
 

@@ -84,6 +84,26 @@ class JudgementTest {
     }
 
     @Test
+    void crowdedAtomicsAreSuspectedWhereTheExperimentFailedOrNothingElseExplainsTheTime() {
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS))).containsExactly("ATOMICS SUSPECTED");
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 0.95))).containsExactly("ATOMICS SUSPECTED");
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 1))).isEmpty();
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS, Clue.LOOPS_WITHOUT_MEMORY), gave(DOUBLED_ATOMICS, 0.95))).isEmpty();
+    }
+
+    @Test
+    void squareGroupsDoNotHideColumnOrder() {
+        assertThat(causes(List.of(Clue.SHAPED), gave(GROUP_SIZE, 0.06), gave(TRANSPOSED_GROUPS, 1))).containsExactly("COLUMN_ORDER SUSPECTED");
+    }
+
+    @Test
+    void buffersOfDoublesAreSuspectedAlsoAtTheLimitOfBandwidth() {
+        Judgement judgement = judge(STREAMING, List.of(Clue.DOUBLE_BUFFERS));
+        assertThat(judgement.causes()).extracting(Cause::kind).containsExactly(Cause.Kind.DOUBLES);
+        assertThat(judgement.conclusion().limit()).isEqualTo(Limit.MEMORY_BANDWIDTH);
+    }
+
+    @Test
     void aGainWithAnotherOutputIsOnlySuspectedAndComesLast() {
         Experiment wrong = gave(FLOATS_FOR_DOUBLES, new Estimate(30, 29, 31), Output.DIFFERENT);
         assertThat(causes(List.of(), wrong, gave(RELAXED_ARITHMETIC, 2)))
@@ -102,7 +122,6 @@ class JudgementTest {
         assertThat(causes(
                         clues,
                         gave(GROUP_SIZE, 1),
-                        gave(SMALLER_RANGE, 4),
                         gave(TRANSPOSED_GROUPS, 1),
                         gave(FLOATS_FOR_DOUBLES, 1)))
                 .containsExactly("PRIVATE_MEMORY SUSPECTED");

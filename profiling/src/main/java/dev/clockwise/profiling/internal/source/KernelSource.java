@@ -5,7 +5,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-import java.util.regex.Matcher;
+
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -14,8 +14,9 @@ import java.util.stream.IntStream;
  * errs towards yes, and gives the reason as a clause such as "it uses barrier".
  */
 public final class KernelSource {
+    private static final String SIGNALS = "work-items may wait for each other with ";
     private static final Pattern CONSTANT = Pattern.compile("(?:__)?const(?:ant)?");
-    private static final Pattern NOT_PRIVATE = Pattern.compile("(?:__)?(?:local|constant|global)|static|\\*");
+
 
     /** What a kernel does with the memory of a parameter. */
     public enum Use {
@@ -28,11 +29,13 @@ public final class KernelSource {
     private final Reach reach;
     private final Tokens all;
     private final Tokens body;
+    private final PrivateArrays privateArrays;
 
     private KernelSource(Reach reach) {
         this.reach = reach;
         this.all = reach.tokens();
         this.body = reach.kernel().body();
+        this.privateArrays = new PrivateArrays(reach);
     }
 
     /** Reads a text that has its includes in place and no comments. */
@@ -52,13 +55,13 @@ public final class KernelSource {
     }
 
     private Optional<String> waiting() {
-        boolean isVolatile = all.words().contains("volatile");
-        boolean polls = all.places(Words.LOOP)
-                .anyMatch(loop ->
-                        all.inside(loop + 1).has(Words.ATOMIC) || ((isVolatile || usesAtomics()) && !isCounting(loop)));
+        if (!usesAtomics()) {
+            return all.find(Pattern.compile("volatile|" + Words.SIGNAL)).map(word -> SIGNALS + word);
+        }
+        boolean polls = all.places(Words.LOOP).anyMatch(loop -> all.inside(loop + 1).has(Words.ATOMIC) || !isCounting(loop));
         return all.find(Words.SIGNAL)
-                .or(() -> polls ? Optional.of("a loop") : Optional.empty())
-                .map(word -> "work-items may wait for each other with " + word);
+                .or(() -> polls ? Optional.of("atomics and a loop") : Optional.empty())
+                .map(word -> SIGNALS + word);
     }
 
     private boolean isCounting(int loop) {
@@ -102,18 +105,21 @@ public final class KernelSource {
         return all.has(Words.ATOMIC);
     }
 
-    /** Returns whether its last atomic, and none on its parameters before it, comes after its work-items have met in their groups. */
+    public boolean makesAtomicsOn(String parameter) {
+        return hasAtomicOn(body, parameter);
+    }
+
+    private static boolean hasAtomicOn(Tokens code, String parameter) {
+        return code.places(Words.ATOMIC).anyMatch(call -> code.expressionFrom(call + 2).words().contains(parameter));
+    }
+
+    /** Returns whether its work-items meet in their groups, and make no atomic on a buffer before that. */
     public boolean combinesInGroups() {
-        int meeting = body.places(Words.COOPERATION).min().orElse(0);
-        Tokens before = body.slice(0, meeting);
-        List<String> parameters = reach.kernel().parameters().stream()
-                .filter(parameter -> !parameter.has(Words.GROUP))
-                .map(Routine::nameIn)
-                .toList();
+        Tokens before = body.slice(0, body.places(Words.COOPERATION).min().orElse(0));
         return all.has(Words.COOPERATION)
-                && before.places(Words.ATOMIC)
-                        .noneMatch(call ->
-                                before.expressionFrom(call + 2).words().stream().anyMatch(parameters::contains));
+                && reach.kernel().parameters().stream()
+                        .filter(parameter -> !parameter.has(Words.GROUP))
+                        .noneMatch(parameter -> hasAtomicOn(before, Routine.nameIn(parameter)));
     }
 
     /** Returns whether it loops first, and makes each atomic at most once in a work-item. */
@@ -191,39 +197,13 @@ public final class KernelSource {
                 : Optional.of(body.uses(parameter).count());
     }
 
-    /** Returns the size of its private arrays of numbers, as far as their lengths are plain constants. */
+    /** Returns the size of the private arrays whose lengths could be worked out. */
     public long privateArrayBytes() {
-        return reach.routines().stream()
-                .map(Routine::body)
-                .flatMapToLong(code -> code.places(Words.NUMBER_TYPE).mapToLong(type -> arrayBytes(code, type)))
-                .sum();
+        return privateArrays.bytes();
     }
 
-    private static long arrayBytes(Tokens code, int type) {
-        Matcher number = Words.NUMBER_TYPE.matcher(code.at(type));
-        if (!number.matches() || code.is(type - 1, NOT_PRIVATE) || code.is(type - 2, NOT_PRIVATE)) {
-            return 0;
-        }
-        long element = switch (number.group(1)) {
-                    case "char" -> 1L;
-                    case "short", "half" -> 2L;
-                    case "int", "float" -> 4L;
-                    default -> 8L;
-                }
-                * (number.group(2) == null ? 1 : Integer.parseInt(number.group(2)));
-        long sum = 0;
-        int place = type;
-        do {
-            Tokens declarator = code.expressionFrom(place + 1);
-            long bytes = declarator.is(0, Tokens.NAME) && declarator.is(1, "[") ? element : 0;
-            for (int length = 1; declarator.is(length, "["); length = declarator.skip(length)) {
-                bytes *= Arithmetic.value(declarator.inside(length), (_, _) -> Optional.empty())
-                        .orElse(0L);
-            }
-            sum += bytes;
-            place += declarator.size() + 1;
-        } while (code.is(place, ","));
-        return sum;
+    public boolean hasPrivateArrayOfUnknownLength() {
+        return privateArrays.hasUnknownLength();
     }
 
     /** Describes an access to one of the buffers that goes against the order in which the device likes to read. */

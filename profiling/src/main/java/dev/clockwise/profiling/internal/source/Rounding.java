@@ -95,7 +95,7 @@ final class Rounding {
             }
             for (int place = 0; place < body.size(); place++) {
                 if (body.is(place, Words.FLOATING_TYPE) || floatingTypes.contains(body.at(place))) {
-                    markDeclarators(place);
+                    body.declaratorsAfter(place).forEach(declarator -> mark(Routine.nameIn(declarator)));
                 } else if (body.is(place, "typedef", "struct", "union") && !body.is(place + 2, "*")) {
                     markDeclared(body.slice(place, body.skip(body.endOfStatement(place))));
                 } else if (body.is(place, Tokens.ASSIGNMENT) && isMarked(body.expressionFrom(place + 1))) {
@@ -111,17 +111,6 @@ final class Rounding {
                         && !body.is(place, "if", "for", "while")) {
                     markCall(place);
                 }
-            }
-        }
-
-        private void markDeclarators(int type) {
-            if (body.is(type + 1, Tokens.NAME) || body.is(type + 1, "*")) {
-                int place = type;
-                do {
-                    Tokens declarator = body.expressionFrom(place + 1);
-                    mark(Routine.nameIn(declarator));
-                    place += declarator.size() + 1;
-                } while (body.is(place, ","));
             }
         }
 
@@ -197,10 +186,9 @@ final class Rounding {
 
         private boolean isBounded(int loop) {
             Tokens condition = body.loopCondition(loop);
-            if (!isMarked(body.slice(
-                            body.is(loop - 1, "}", ";") && body.is(body.skip(loop + 1), ";") ? 0 : loop,
-                            body.endOfStatement(loop)))
-                    || condition.words().equals(List.of("0"))) {
+            // The condition of a do loop follows what it repeats.
+            int start = body.is(body.skip(loop + 1), ";") ? 0 : loop;
+            if (!isMarked(body.slice(start, body.endOfStatement(loop))) || condition.words().equals(List.of("0"))) {
                 return true;
             }
             boolean isConstant = !condition.has(Tokens.NAME) || condition.is(0, "true");

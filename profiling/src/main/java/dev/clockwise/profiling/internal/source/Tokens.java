@@ -124,6 +124,19 @@ record Tokens(List<String> words) {
         return slice(start, end);
     }
 
+    /** Returns what the type at a place declares, each with its initial value. */
+    List<Tokens> declaratorsAfter(int type) {
+        List<Tokens> declarators = new ArrayList<>();
+        if (is(type + 1, NAME) || is(type + 1, "*")) {
+            int place = type;
+            do {
+                declarators.add(expressionFrom(place + 1));
+                place += declarators.getLast().size() + 1;
+            } while (is(place, ","));
+        }
+        return declarators;
+    }
+
     /** Returns the place after the statement that starts at a place. */
     int endOfStatement(int start) {
         int place = start;

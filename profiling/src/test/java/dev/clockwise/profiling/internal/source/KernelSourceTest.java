@@ -163,6 +163,14 @@ class KernelSourceTest {
     }
 
     @Test
+    void followsTypesAndConstantsToTheSizeOfAnArray() throws Exception {
+        KernelSource nested = read("typedef float real; enum { N = 100 }; typedef struct { real v[N]; int top; } stack;@stack s; real two[2];");
+        assertThat(nested.privateArrayBytes()).isEqualTo(404 + 8);
+        assertThat(nested.hasPrivateArrayOfUnknownLength()).isFalse();
+        assertThat(read("int t[sizeof(long) * 99];").hasPrivateArrayOfUnknownLength()).isTrue();
+    }
+
+    @Test
     void findsVariablesThatOutliveALaunch() throws Exception {
         assertThat(read("global int calls = 0;@calls++;").programVariable()).hasValue("calls");
         assertThat(read("static global int seen[4]; seen[0]++;").programVariable())
