@@ -25,7 +25,7 @@ enum Clue {
     SPILLS,
     DECLARED_DOUBLES,
     DOUBLE_BUFFERS,
-    LOOPS_WITHOUT_MEMORY;
+    MOSTLY_COMPUTES;
 
     private static final long CROWD = 1024;
     private static final long ORDINARY_GROUP = 64;
@@ -50,7 +50,9 @@ enum Clue {
         if (specimen.shows(source -> source.combinesInGroups() || (itemsAreLong && source.combinesInLoop()))) {
             clues.put(COMBINED_ATOMICS, "");
         } else if (counters > 0 && items / counters >= CROWD) {
-            clues.put(CROWDED_ATOMICS, items + " work-items may make atomics on a buffer of only " + counters + " elements.");
+            clues.put(
+                    CROWDED_ATOMICS,
+                    items + " work-items may make atomics on a buffer of only " + counters + " elements.");
         }
         if (specimen.hasBufferOfDoubles()) {
             clues.put(DOUBLE_BUFFERS, "Its buffers hold doubles, which are twice the bytes of floats.");
@@ -58,8 +60,8 @@ enum Clue {
         if (specimen.shows(KernelSource::declaresDoubles)) {
             clues.put(DECLARED_DOUBLES, "It computes with doubles.");
         }
-        if (specimen.shows(KernelSource::loopsWithoutMemory)) {
-            clues.put(LOOPS_WITHOUT_MEMORY, "Its loops reach no memory.");
+        if (specimen.shows(KernelSource::mostlyComputes)) {
+            clues.put(MOSTLY_COMPUTES, "Its source has loops or costly functions, and reaches no memory in a loop.");
         }
         return clues;
     }

@@ -82,7 +82,10 @@ final class Explainer {
             admit(plan, plan.kind() == Kind.COLD_CACHE ? coldRunners : runners, repeats);
         }
         Setup plain = benchmark.mode(Mode.BACK_TO_BACK).setUp().setup;
-        Yardsticks yardsticks = new Yardsticks(workspace, setup.bytes(), variant -> new Runner(plain, variant, null));
+        Yardsticks yardsticks = new Yardsticks(
+                workspace,
+                Math.min(setup.bytes(), specimen.bufferBytes()),
+                variant -> new Runner(plain, variant, null));
 
         List<Series> all = new ArrayList<>(List.of(new Series(baseline)));
         trials.forEach(trial -> all.add(trial.series));

@@ -36,7 +36,8 @@ final class Judgement {
     private static final double MOSTLY_OVERHEAD = 0.5;
 
     private static final String USE_FLOATS = "Use floats wherever seven digits are enough.";
-    private static final String COMBINE_ATOMICS = "Add up within each group or work-item first, and make one atomic for the sum.";
+    private static final String COMBINE_ATOMICS =
+            "Add up within each group or work-item first, and make one atomic for the sum.";
     private static final String SWAP_IDS = "Swap the ids, so that neighbouring work-items reach neighbouring elements.";
 
     /**
@@ -71,7 +72,7 @@ final class Judgement {
 
     List<Cause> causes() {
         return found.stream()
-                .sorted(Comparator.comparing((Weighed one) -> one.cause.basis()).thenComparing(one -> -one.gain))
+                .sorted(Comparator.comparing((Weighed one) -> one.cause.basis()).thenComparingDouble(one -> -one.gain))
                 .map(Weighed::cause)
                 .toList();
     }
@@ -85,7 +86,7 @@ final class Judgement {
                     "A kernel that does nothing takes " + percent(standing.overheadShare)
                             + " of its time; give each launch more work.");
         }
-        if (first.isPresent() && (first.get().basis() == MEASURED || !isNearPeak())) {
+        if (first.isPresent() && (first.get().basis() == MEASURED || standing.shareOfPeak < NEAR_PEAK)) {
             return new Conclusion(
                     first.get().kind().limit, first.get().basis(), first.get().evidence());
         }
@@ -97,8 +98,8 @@ final class Judgement {
                     standing.bytesInferred ? SUSPECTED : MEASURED,
                     share + "; only moving fewer bytes can gain much.");
         }
-        if (standing.shareOfPeak < FAR_FROM_PEAK && clues.containsKey(Clue.LOOPS_WITHOUT_MEMORY)) {
-            return new Conclusion(Limit.ARITHMETIC, SUSPECTED, share + ". " + clues.get(Clue.LOOPS_WITHOUT_MEMORY));
+        if (standing.shareOfPeak < FAR_FROM_PEAK && clues.containsKey(Clue.MOSTLY_COMPUTES)) {
+            return new Conclusion(Limit.ARITHMETIC, SUSPECTED, share + ". " + clues.get(Clue.MOSTLY_COMPUTES));
         }
         return new Conclusion(
                 Limit.CANNOT_TELL,
@@ -142,10 +143,8 @@ final class Judgement {
         double least = areSmall ? CONFIRMATION : CAUSE_AMONG_ORDINARY_GROUPS;
         // Transposed groups are also of another size, so they must beat those that are only that.
         Optional<Experiment> transposed = gaining(Kind.TRANSPOSED_GROUPS, CAUSE * Math.max(1, gainOf(Kind.GROUP_SIZE)));
-        transposed.ifPresent(experiment -> addMeasured(
-                Cause.Kind.COLUMN_ORDER,
-                experiment,
-                SWAP_IDS + " Or " + experiment.change() + "."));
+        transposed.ifPresent(experiment ->
+                addMeasured(Cause.Kind.COLUMN_ORDER, experiment, SWAP_IDS + " Or " + experiment.change() + "."));
         Optional<Experiment> resized = gaining(Kind.GROUP_SIZE, least);
         if (!clues.containsKey(Clue.SHAPED) || (areSmall && resized.isPresent())) {
             resized.ifPresent(experiment -> addMeasured(Cause.Kind.GROUP_SIZE, experiment));
@@ -173,7 +172,8 @@ final class Judgement {
     }
 
     private void judgeArithmetic() {
-        gaining(Kind.FLOATS_FOR_DOUBLES, CONFIRMATION).ifPresent(experiment -> addMeasured(Cause.Kind.DOUBLES, experiment));
+        gaining(Kind.FLOATS_FOR_DOUBLES, CONFIRMATION)
+                .ifPresent(experiment -> addMeasured(Cause.Kind.DOUBLES, experiment));
         gaining(Kind.RELAXED_ARITHMETIC, CAUSE).ifPresent(experiment -> addMeasured(Cause.Kind.ARITHMETIC, experiment));
     }
 
@@ -218,21 +218,30 @@ final class Judgement {
     private void suspectOrder() {
         Optional<Experiment> transposed = best(Kind.TRANSPOSED_GROUPS);
         if (transposed.isEmpty() && standing.shareOfPeak < FAR_FROM_PEAK) {
-            suspect(Clue.FAR_ACCESS, Cause.Kind.COLUMN_ORDER, "Swap the indices or transpose the data, so that it is the next element.");
+            suspect(
+                    Clue.FAR_ACCESS,
+                    Cause.Kind.COLUMN_ORDER,
+                    "Swap the indices or transpose the data, so that it is the next element.");
         }
         transposed.ifPresent(across -> best(Kind.GROUP_SIZE)
-                .filter(along -> across.speedup().low() >= CLEAR_ORDER * along.speedup().high())
+                .filter(along ->
+                        across.speedup().low() >= CLEAR_ORDER * along.speedup().high())
                 .ifPresent(along -> suspect(
                         Cause.Kind.COLUMN_ORDER,
-                        "It is " + times(across.speedup().value() / along.speedup().value()) + " as fast with " + across.name() + " as with " + along.name() + ".",
+                        "It is "
+                                + times(across.speedup().value()
+                                        / along.speedup().value()) + " as fast with " + across.name() + " as with "
+                                + along.name() + ".",
                         SWAP_IDS)));
     }
 
     /** A compiler may merge the added atomics of a whole warp but not the kernel's own, which then seem to cost little. */
     private void suspectAtomics() {
-        boolean isUnexplained = found.isEmpty() && !clues.containsKey(Clue.LOOPS_WITHOUT_MEMORY);
+        boolean isUnexplained = found.isEmpty() && !clues.containsKey(Clue.MOSTLY_COMPUTES);
         if (standing.shareOfPeak < FAR_FROM_PEAK
-                && best(Kind.DOUBLED_ATOMICS).map(doubled -> isUnexplained && doubled.speedup().high() < 1).orElse(true)) {
+                && best(Kind.DOUBLED_ATOMICS)
+                        .map(doubled -> isUnexplained && doubled.speedup().high() < 1)
+                        .orElse(true)) {
             suspect(Clue.CROWDED_ATOMICS, Cause.Kind.ATOMICS, COMBINE_ATOMICS);
         }
     }

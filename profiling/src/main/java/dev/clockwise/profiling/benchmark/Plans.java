@@ -93,7 +93,8 @@ final class Plans {
                 specimen.objection(KernelSource::dependenceOnRounding).or(this::unfixedGroups);
         if (!specimen.shows(source -> !source.usesFloatingPoint())) {
             add(
-                    reasonIf(specimen.kernel.program().options().contains(RELAXED), "it is built so already").or(() -> rounding),
+                    reasonIf(specimen.kernel.program().options().contains(RELAXED), "it is built so already")
+                            .or(() -> rounding),
                     new Plan(
                             Kind.RELAXED_ARITHMETIC,
                             "relaxed arithmetic",
@@ -102,7 +103,9 @@ final class Plans {
         }
         if (specimen.usesDoubles()) {
             add(
-                    reasonIf(specimen.hasBufferOfDoubles(), "its buffers hold doubles").or(() -> rounding).or(() -> specimen.objection(KernelSource::dependenceOnDoubleSize)),
+                    reasonIf(specimen.hasBufferOfDoubles(), "its buffers hold doubles")
+                            .or(() -> rounding)
+                            .or(() -> specimen.objection(KernelSource::dependenceOnDoubleSize)),
                     new Plan(
                             Kind.FLOATS_FOR_DOUBLES,
                             "floats for doubles",
@@ -121,7 +124,7 @@ final class Plans {
     }
 
     private Source rewritten(UnaryOperator<String> change) {
-        return specimen.rewritten(change).orElseThrow();
+        return specimen.rewritten(change).orElseThrow().option("-w");
     }
 
     private List<Command> built(Source source) {
@@ -131,7 +134,7 @@ final class Plans {
 
     /** For another build or range the driver may choose other groups. */
     private Optional<String> unfixedGroups() {
-        return specimen.objection(KernelSource::dependenceOnGroups)
+        return specimen.objection(KernelSource::useOfGroups)
                 .filter(_ -> tile.group() == null)
                 .map(reason -> "the driver chooses the groups, and " + reason);
     }
@@ -141,8 +144,10 @@ final class Plans {
         add(
                 specimen.objection(KernelSource::dependenceOnRange)
                         .or(this::unfixedGroups)
-                        .or(() -> reasonIf(tile.group() == null && specimen.largestSafeGroup() < specimen.kernel.maxGroupSize(), "the driver might choose groups that are too large for its private arrays"))
-.or(() -> reasonIf(quarter.isEmpty(), "it has too few groups to cut")),
+                        .or(() -> reasonIf(
+                                tile.group() == null && specimen.largestSafeGroup() < specimen.kernel.maxGroupSize(),
+                                "the driver might choose groups that are too large for its private arrays"))
+                        .or(() -> reasonIf(quarter.isEmpty(), "it has too few groups to cut")),
                 new Plan(
                         Kind.SMALLER_RANGE,
                         "a quarter of the range",

@@ -38,7 +38,8 @@ record Regroupings(Tile tile, long largest, boolean mayCut) {
             groups.putIfAbsent(along(wide[0], (long) Math.sqrt((double) USUAL), USUAL), Kind.SQUARE_GROUPS);
         }
         groups.remove(tile.group());
-        groups.keySet().removeIf(group -> group.volume() < Math.clamp(tile.size().volume(), 2, SMALLEST));
+        groups.keySet()
+                .removeIf(group -> group.volume() < Math.clamp(tile.size().volume(), 2, SMALLEST));
         return groups;
     }
 

@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The launch that is to be explained, with what its source and its arguments show. */
@@ -92,11 +93,11 @@ final class Specimen {
         return source().map(KernelSource::privateArrayBytes).orElse(0L);
     }
 
-    /** Returns its program with a changed text, to be built without warnings and without filling the cache. */
+    /** Returns its program with a changed text, to be built without filling the cache. */
     Optional<Source> rewritten(UnaryOperator<String> change) {
         return text.map(change)
                 .map(changed -> Source.of(changed)
-                        .option(String.join(" ", kernel.program().options()) + " -w")
+                        .option(String.join(" ", kernel.program().options()))
                         .uncached());
     }
 
@@ -121,30 +122,36 @@ final class Specimen {
 
     /** Returns the most work-items that a group can safely have. PoCL may keep the private arrays of them all on one thread's stack. */
     long largestSafeGroup() {
-        long bytes = privateArrayBytes() + (shows(KernelSource::hasPrivateArrayOfUnknownLength) ? ASSUMED_ARRAY_BYTES : 0);
+        long bytes =
+                privateArrayBytes() + (shows(KernelSource::hasPrivateArrayOfUnknownLength) ? ASSUMED_ARRAY_BYTES : 0);
         return device.type().isGpu() || bytes <= 0
                 ? kernel.maxGroupSize()
-                : Math.clamp(CPU_STACK_BYTES / bytes, 1, kernel.maxGroupSize());
+                : Math.clamp(Long.highestOneBit(CPU_STACK_BYTES / bytes), 1, kernel.maxGroupSize());
     }
 
     boolean hasBufferOfDoubles() {
-        return arguments.values().stream()
-                .anyMatch(argument -> argument instanceof Buffer<?> buffer && buffer.type().toString().matches("double\\d*"));
+        return regions().anyMatch(region -> region.type().toString().matches("double\\d*"));
     }
 
     /** Returns the length of the shortest buffer that the kernel itself makes atomics on. */
     OptionalLong fewestCounters() {
         return arguments.entrySet().stream()
-                .filter(argument -> argument.getValue() instanceof Buffer && shows(known -> known.makesAtomicsOn(argument.getKey().name())))
+                .filter(argument -> argument.getValue() instanceof Buffer
+                        && shows(known -> known.makesAtomicsOn(argument.getKey().name())))
                 .mapToLong(argument -> ((Buffer<?>) argument.getValue()).length())
                 .min();
     }
 
+    long bufferBytes() {
+        return regions().distinct().mapToLong(Region::bytes).sum();
+    }
+
+    private Stream<Region<?>> regions() {
+        return arguments.values().stream().filter(Region.class::isInstance).map(argument -> (Region<?>) argument);
+    }
+
     long longestBuffer() {
-        return arguments.values().stream()
-                .mapToLong(argument -> argument instanceof Region<?> region ? region.length() : 0)
-                .max()
-                .orElse(0);
+        return regions().mapToLong(Region::length).max().orElse(0);
     }
 
     Optional<String> farAccess() {

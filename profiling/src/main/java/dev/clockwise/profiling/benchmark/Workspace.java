@@ -14,7 +14,7 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.Deque;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 
@@ -54,7 +54,7 @@ final class Workspace implements AutoCloseable {
 
     /** Returns a launch's arguments with stand-ins for its buffers and images, which overlap wherever the originals do. */
     List<Object> standIns(Launch launch) {
-        Map<Object, Object> made = new IdentityHashMap<>();
+        Map<Object, Object> made = new HashMap<>();
         List<Buffer<?>> buffers = new ArrayList<>();
         for (Object argument : launch.arguments()) {
             if (argument instanceof Buffer<?> buffer && buffer.length() > 0) {

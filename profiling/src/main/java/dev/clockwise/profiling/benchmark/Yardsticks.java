@@ -32,7 +32,7 @@ final class Yardsticks {
     private final Series empty;
     private final Map<Series, Long> bytesOfCopies = new LinkedHashMap<>();
 
-    /** One copy is large, and one moves as many bytes as the kernel, which may all be in a cache. */
+    /** One copy is large, and one touches as much memory as the kernel, which may all be in a cache. */
     Yardsticks(Workspace workspace, long kernelBytes, Function<Variant, Runner> runners) {
         Device device = workspace.queue.device();
         boolean isGpu = device.type().isGpu();

@@ -17,6 +17,9 @@ import dev.clockwise.Kernel;
 import dev.clockwise.Launch;
 import dev.clockwise.Source;
 import dev.clockwise.Type;
+import dev.clockwise.UserEvent;
+import dev.clockwise.error.BuildException;
+import dev.clockwise.error.ClException;
 import dev.clockwise.profiling.Workbench;
 import dev.clockwise.profiling.benchmark.Experiment.Output;
 import dev.clockwise.profiling.benchmark.Explanation.Basis;
@@ -29,6 +32,7 @@ import java.util.List;
 import java.util.concurrent.CancellationException;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
+import org.junit.jupiter.api.Assumptions;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -45,6 +49,11 @@ class ExplainTest extends Workbench {
 
     private Benchmark brief() {
         return Benchmark.on(queue).budget(Duration.ofMillis(100));
+    }
+
+    /** With more rounds an interval can leave out those that a busy machine disturbed. */
+    private Benchmark thorough() {
+        return Benchmark.on(queue).budget(Duration.ofSeconds(3));
     }
 
     private Kernel kernel(String text) {
@@ -70,7 +79,7 @@ class ExplainTest extends Workbench {
                 .with(values)
                 .over(prime)
                 .named("count");
-        Explanation why = brief().explain(launch);
+        Explanation why = thorough().explain(launch);
 
         assertThat(measured(why)).as("%s", why).containsExactly(Cause.Kind.GROUP_SIZE);
         assertThat(why.bestSpeedup()).isGreaterThan(2);
@@ -94,9 +103,9 @@ class ExplainTest extends Workbench {
                 kernel void k(global int* out, int across, int down) {
                     out[get_global_id(0) * across + get_global_id(1) * down] = across;
                 }""");
-        Buffer<int[]> out = cl.buffer(Type.INT, side * side);
+        Buffer<int[]> out = cl.buffer(Type.INT, (long) side * side);
         Explanation columns =
-                brief().explain(kernel.with(out, side, 1).over(side, side).inGroupsOf(256, 1));
+                thorough().explain(kernel.with(out, side, 1).over(side, side).inGroupsOf(256, 1));
         Explanation rows =
                 brief().explain(kernel.with(out, 1, side).over(side, side).inGroupsOf(256, 1));
         assertThat(measured(columns)).as("%s", columns).containsExactly(Cause.Kind.COLUMN_ORDER);
@@ -126,7 +135,7 @@ class ExplainTest extends Workbench {
     @Test
     void doubledAtomicsLeaveTheSameOutputAlsoWhereTheirResultIsAnIndex() {
         Kernel kernel = kernel("""
-                #define COUNT(p) atomic_inc(p)
+                #define COUNT atomic_inc
                 kernel void k(global uint* counts, global int* marks) {
                     local int inGroup;
                     atomic_add(&inGroup, 1);
@@ -215,6 +224,30 @@ class ExplainTest extends Workbench {
         assertThat(why.experiments()).extracting(Experiment::kind).containsExactly(SMALLER_RANGE, COLD_CACHE);
         assertThat(why.facts().privateArrayBytes()).isEqualTo(2048);
         assertThat(why.toString()).contains("PRIVATE_MEMORY, suspected", "requires its group size");
+    }
+
+    @Test
+    void waitsForWhatTheLaunchWaitsFor() {
+        UserEvent input = cl.userEvent();
+        Launch launch = add(cl.buffer(Type.INT, 64)).after(input);
+        input.fail(new IllegalStateException("no input"));
+        assertThatExceptionOfType(ClException.class).isThrownBy(() -> brief().explain(launch));
+    }
+
+    @Test
+    void refusesAKernelWhoseStateCannotBeCopied() {
+        Source source = Source.of("global int calls; kernel void k(global int* p) { p[0] = ++calls; }")
+                .option("-cl-std=CL2.0");
+        Kernel kernel;
+        try {
+            kernel = cl.build(source).kernel("k");
+        } catch (BuildException e) {
+            kernel = Assumptions.abort("the driver has no variables at program scope");
+        }
+        Launch launch = kernel.with(cl.buffer(Type.INT, 1)).over(1);
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> brief().explain(launch))
+                .withMessageContaining("variable calls");
     }
 
     @Test

@@ -86,14 +86,18 @@ class JudgementTest {
     @Test
     void crowdedAtomicsAreSuspectedWhereTheExperimentFailedOrNothingElseExplainsTheTime() {
         assertThat(causes(List.of(Clue.CROWDED_ATOMICS))).containsExactly("ATOMICS SUSPECTED");
-        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 0.95))).containsExactly("ATOMICS SUSPECTED");
-        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 1))).isEmpty();
-        assertThat(causes(List.of(Clue.CROWDED_ATOMICS, Clue.LOOPS_WITHOUT_MEMORY), gave(DOUBLED_ATOMICS, 0.95))).isEmpty();
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 0.95)))
+                .containsExactly("ATOMICS SUSPECTED");
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS), gave(DOUBLED_ATOMICS, 1)))
+                .isEmpty();
+        assertThat(causes(List.of(Clue.CROWDED_ATOMICS, Clue.MOSTLY_COMPUTES), gave(DOUBLED_ATOMICS, 0.95)))
+                .isEmpty();
     }
 
     @Test
     void squareGroupsDoNotHideColumnOrder() {
-        assertThat(causes(List.of(Clue.SHAPED), gave(GROUP_SIZE, 0.06), gave(TRANSPOSED_GROUPS, 1))).containsExactly("COLUMN_ORDER SUSPECTED");
+        assertThat(causes(List.of(Clue.SHAPED), gave(GROUP_SIZE, 0.06), gave(TRANSPOSED_GROUPS, 1)))
+                .containsExactly("COLUMN_ORDER SUSPECTED");
     }
 
     @Test
@@ -119,11 +123,7 @@ class JudgementTest {
                         "PRIVATE_MEMORY SUSPECTED",
                         "COLUMN_ORDER SUSPECTED",
                         "DOUBLES SUSPECTED");
-        assertThat(causes(
-                        clues,
-                        gave(GROUP_SIZE, 1),
-                        gave(TRANSPOSED_GROUPS, 1),
-                        gave(FLOATS_FOR_DOUBLES, 1)))
+        assertThat(causes(clues, gave(GROUP_SIZE, 1), gave(TRANSPOSED_GROUPS, 1), gave(FLOATS_FOR_DOUBLES, 1)))
                 .containsExactly("PRIVATE_MEMORY SUSPECTED");
         assertThat(judge(STREAMING, clues).causes()).isEmpty();
     }
@@ -147,7 +147,7 @@ class JudgementTest {
                 .isEqualTo(Basis.MEASURED);
         assertThat(judge(new Standing(0.01, true, 0.8), List.of()).conclusion().limit())
                 .isEqualTo(Limit.LAUNCH_OVERHEAD);
-        assertThat(judge(SLOW, List.of(Clue.LOOPS_WITHOUT_MEMORY)).conclusion().limit())
+        assertThat(judge(SLOW, List.of(Clue.MOSTLY_COMPUTES)).conclusion().limit())
                 .isEqualTo(Limit.ARITHMETIC);
         assertThat(judge(SLOW, List.of(), gave(DOUBLED_ATOMICS, 0.5))
                         .conclusion()

@@ -51,7 +51,7 @@ class SandboxTest extends Workbench {
     void copiesOverlapAsTheOriginalsDo() {
         int step = (int) cl.buffer(Type.INT, 1).sliceAlignment();
         Buffer<int[]> whole = cl.buffer(IntStream.range(0, 8 * step).toArray());
-        Buffer<int[]> middle = whole.slice(2 * step, 2 * step);
+        Buffer<int[]> middle = whole.slice(2L * step, 2L * step);
         Kernel kernel = cl.build(Source.of("""
                 kernel void k(global int* a, global int* b, global uchar* c, global int* apart, global int* empty, int step) {
                     a[0] = -7;
@@ -62,9 +62,9 @@ class SandboxTest extends Workbench {
         assertActsAlikeOnCopies(
                 kernel.with(
                                 middle,
-                                whole.slice(step, 2 * step),
+                                whole.slice(step, 2L * step),
                                 middle.as(Type.UCHAR),
-                                whole.slice(6 * step, 5),
+                                whole.slice(6L * step, 5),
                                 cl.buffer(Type.INT, 0),
                                 step)
                         .over(1),

@@ -5,7 +5,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
-
 import java.util.regex.Pattern;
 import java.util.stream.IntStream;
 
@@ -16,7 +15,6 @@ import java.util.stream.IntStream;
 public final class KernelSource {
     private static final String SIGNALS = "work-items may wait for each other with ";
     private static final Pattern CONSTANT = Pattern.compile("(?:__)?const(?:ant)?");
-
 
     /** What a kernel does with the memory of a parameter. */
     public enum Use {
@@ -44,9 +42,12 @@ public final class KernelSource {
     }
 
     public Optional<String> dependenceOnGroups() {
-        return all.find(Words.GROUP)
-                .map(word -> "it uses " + word + (word.endsWith("local") ? " memory" : ""))
-                .or(this::waiting);
+        return useOfGroups().or(this::waiting);
+    }
+
+    /** Returns how it can tell the size of its groups. */
+    public Optional<String> useOfGroups() {
+        return all.find(Words.GROUP).map(word -> "it uses " + word + (word.endsWith("local") ? " memory" : ""));
     }
 
     /** Returns why a work-item may act otherwise if only a part of the range is launched. */
@@ -58,7 +59,8 @@ public final class KernelSource {
         if (!usesAtomics()) {
             return all.find(Pattern.compile("volatile|" + Words.SIGNAL)).map(word -> SIGNALS + word);
         }
-        boolean polls = all.places(Words.LOOP).anyMatch(loop -> all.inside(loop + 1).has(Words.ATOMIC) || !isCounting(loop));
+        boolean polls =
+                all.places(Words.LOOP).anyMatch(loop -> all.inside(loop + 1).has(Words.ATOMIC) || !isCounting(loop));
         return all.find(Words.SIGNAL)
                 .or(() -> polls ? Optional.of("atomics and a loop") : Optional.empty())
                 .map(word -> SIGNALS + word);
@@ -109,8 +111,14 @@ public final class KernelSource {
         return hasAtomicOn(body, parameter);
     }
 
-    private static boolean hasAtomicOn(Tokens code, String parameter) {
-        return code.places(Words.ATOMIC).anyMatch(call -> code.expressionFrom(call + 2).words().contains(parameter));
+    private boolean hasAtomicOn(Tokens code, String parameter) {
+        List<String> helpers = reach.routines().stream()
+                .filter(routine -> routine.body().has(Words.ATOMIC))
+                .map(Routine::name)
+                .toList();
+        return code.places()
+                .filter(call -> code.is(call, Words.ATOMIC) || helpers.contains(code.at(call)))
+                .anyMatch(call -> code.expressionFrom(call + 2).words().contains(parameter));
     }
 
     /** Returns whether its work-items meet in their groups, and make no atomic on a buffer before that. */
@@ -142,17 +150,16 @@ public final class KernelSource {
         return all.has(Words.DOUBLE_CONSTANT);
     }
 
-    /** Returns whether it has loops, and reaches no array or image in them. */
-    public boolean loopsWithoutMemory() {
+    /** Returns whether it has loops or costly functions, and reaches no array or image in a loop. */
+    public boolean mostlyComputes() {
         List<Tokens> loops = all.places(Words.LOOP)
                 .mapToObj(loop -> all.slice(loop, all.endOfStatement(loop)))
                 .toList();
-        Pattern memory = Pattern.compile("\\[|->|v(?:load|store)\\w+|(?:read|write)_image\\w+|" + Words.ATOMIC);
-        return !loops.isEmpty()
-                && loops.stream().noneMatch(loop -> loop.has(memory))
+        return (!loops.isEmpty() || all.has(Words.COSTLY_FUNCTION))
+                && loops.stream().noneMatch(loop -> loop.has(Words.ACCESS))
                 && reach.routines().stream()
                         .skip(1)
-                        .noneMatch(helper -> helper.body().has(memory));
+                        .noneMatch(helper -> helper.body().has(Words.ACCESS));
     }
 
     public Use use(String parameter) {

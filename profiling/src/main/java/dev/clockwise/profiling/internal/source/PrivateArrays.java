@@ -22,10 +22,12 @@ final class PrivateArrays {
         Tokens all = reach.tokens();
         all.places(Tokens.NAME)
                 .filter(name -> all.is(name + 1, "="))
-                .forEach(name -> value(all.expressionFrom(name + 2)).ifPresent(value -> constants.putIfAbsent(all.at(name), value)));
-        // They were gathered from the kernel outwards, so a type comes after those that use it.
-        reach.declarations().reversed().forEach(this::learnType);
-        bytes = reach.routines().stream().mapToLong(routine -> declaredIn(routine.body(), true).bytes).sum();
+                .forEach(name -> value(all.expressionFrom(name + 2))
+                        .ifPresent(value -> constants.putIfAbsent(all.at(name), value)));
+        reach.declarations().forEach(this::learnType);
+        bytes = reach.routines().stream()
+                .mapToLong(routine -> declaredIn(routine.body(), true).bytes)
+                .sum();
     }
 
     long bytes() {
@@ -39,7 +41,8 @@ final class PrivateArrays {
     private void learnType(Tokens declaration) {
         int brace = declaration.words().indexOf("{");
         if (declaration.is(0, "typedef", "struct", "union")) {
-            Size size = declaredIn(brace < 0 ? declaration.slice(1, declaration.size()) : declaration.inside(brace), false);
+            Size size =
+                    declaredIn(brace < 0 ? declaration.slice(1, declaration.size()) : declaration.inside(brace), false);
             Reach.namesIn(declaration).forEach(name -> types.putIfAbsent(name, size));
         }
     }
@@ -49,7 +52,9 @@ final class PrivateArrays {
         boolean hasArray = false;
         for (int place = 0; place < code.size(); place++) {
             Optional<Size> type = sizeOf(code.at(place));
-            if (type.isEmpty() || code.is(place - 1, NOT_PRIVATE) || code.is(place - 2, NOT_PRIVATE) && code.is(place - 1, Tokens.NAME)) {
+            if (type.isEmpty()
+                    || code.is(place - 1, NOT_PRIVATE)
+                    || (code.is(place - 2, NOT_PRIVATE) && code.is(place - 1, Tokens.NAME))) {
                 continue;
             }
             for (Tokens declarator : code.declaratorsAfter(place)) {

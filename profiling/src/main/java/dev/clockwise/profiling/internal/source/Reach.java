@@ -1,6 +1,7 @@
 package dev.clockwise.profiling.internal.source;
 
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Set;
@@ -10,7 +11,7 @@ import java.util.stream.Stream;
  * The part of a program that one kernel can reach.
  *
  * @param routines the kernel, and then the functions that it may call
- * @param declarations the types and variables outside functions that these name
+ * @param declarations the types and variables outside functions that these name, in the order of the source
  */
 record Reach(List<Routine> routines, List<Tokens> declarations) {
     static Reach of(Tokens program, String kernel) throws UnreadableSourceException {
@@ -26,11 +27,13 @@ record Reach(List<Routine> routines, List<Tokens> declarations) {
         }
         Reach reach = new Reach(new ArrayList<>(kernels), new ArrayList<>());
         all.routines.removeAll(kernels);
+        List<Tokens> order = List.copyOf(all.declarations);
         Set<String> named;
         do {
             named = new HashSet<>(reach.tokens().words());
         } while (reach.takeFrom(all, named));
         reach.requireDefined(all, named);
+        reach.declarations.sort(Comparator.comparingInt(order::indexOf));
         return reach;
     }
 

@@ -1,6 +1,8 @@
 package dev.clockwise.profiling.internal.source;
 
 import java.util.List;
+import java.util.Set;
+import java.util.TreeSet;
 import java.util.regex.MatchResult;
 
 /** The changes to a program's text that experiments make. */
@@ -34,18 +36,27 @@ public final class Rewrites {
                 Tokens.TOKEN.matcher(result.toString()).results().toList();
         Tokens tokens = new Tokens(found.stream().map(MatchResult::group).toList());
         // From the end, so that earlier places stay where they are.
+        Set<String> macros = new TreeSet<>();
         int next = tokens.size();
-        for (int call = tokens.size() - 1; call >= 0; call--) {
-            if (tokens.is(call, Words.ATOMIC) && tokens.is(call + 1, "(")) {
-                int end = call + 2 + tokens.expressionFrom(call + 2).size();
-                if (end < next) {
-                    result.insert(found.get(end).start(), ')')
-                            .insert(found.get(call + 1).end(), "CLOCKWISE_AGAIN(");
-                    next = call;
-                }
+        for (int call : tokens.places(Words.ATOMIC).boxed().toList().reversed()) {
+            int end = call + 2 + tokens.expressionFrom(call + 2).size();
+            if (!tokens.is(call + 1, "(")) {
+                // A macro stands for the name, and its arguments are elsewhere.
+                result.insert(found.get(call).start(), "clockwise_");
+                macros.add(doubling(tokens.at(call)));
+            } else if (end < next) {
+                result.insert(found.get(end).start(), ')')
+                        .insert(found.get(call + 1).end(), "CLOCKWISE_AGAIN(");
             }
+            next = call;
         }
-        return SECOND_ATOMIC + result;
+        return SECOND_ATOMIC + String.join("", macros) + result;
+    }
+
+    private static String doubling(String atomic) {
+        String operands =
+                atomic.endsWith("inc") || atomic.endsWith("dec") ? "" : atomic.endsWith("cmpxchg") ? ", a, b" : ", a";
+        return "#define clockwise_%1$s(p%2$s) %1$s(CLOCKWISE_AGAIN(p)%2$s)\n".formatted(atomic, operands);
     }
 
     private static String joined(String text) {

@@ -4,7 +4,6 @@ import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
 import java.util.regex.Pattern;
@@ -13,7 +12,7 @@ import java.util.stream.Stream;
 
 /**
  * Finds where other rounding could send a kernel out of bounds or into an endless loop. It marks every name that a floating-point
- * value can flow into or decide about, whatever the order of the statements, and then looks for marks in addresses and loops.
+ * value can flow into or decide about, whatever the order of the statements, and then looks for marks in addresses, guards and loops.
  */
 final class Rounding {
     private static final Pattern LOAD = Pattern.compile("vloada?(?:_half)?\\d*|read_image\\w+|prefetch|async_\\w+");
@@ -23,7 +22,7 @@ final class Rounding {
     private final Reach reach;
     private final Set<String> floatingTypes = new HashSet<>();
     private final Set<String> markedEverywhere = new HashSet<>();
-    private final Map<Routine, Scope> scopes = new IdentityHashMap<>();
+    private final IdentityHashMap<Routine, Scope> scopes = new IdentityHashMap<>();
     private boolean grew;
 
     private Rounding(Reach reach) {
@@ -61,12 +60,15 @@ final class Rounding {
     private final class Scope {
         private final Routine routine;
         private final Tokens body;
+        private final Guards guards;
         private final Set<String> marked = new HashSet<>();
         private final Set<String> pointers = new HashSet<>();
 
         Scope(Routine routine) {
             this.routine = routine;
             this.body = routine.body();
+            this.guards =
+                    new Guards(routine, routine.name().equals(reach.kernel().name()));
             routine.parameters().stream()
                     .filter(parameter ->
                             parameter.words().contains("*") || parameter.words().contains("["))
@@ -181,6 +183,12 @@ final class Rounding {
             if (body.is(place, "goto") || (body.is(place, "for", "while") && !isBounded(place))) {
                 return Optional.of("when a loop ends");
             }
+            Tokens condition = body.is(place, "if")
+                    ? body.inside(place + 1)
+                    : body.is(place, "?", "&&", "||") ? statementAround(place) : Tokens.of("");
+            if (isMarked(condition) && guards.guardsAccess(condition, place)) {
+                return Optional.of("whether memory is reached, with " + condition);
+            }
             return addresses(place).filter(this::isMarked).findFirst().map(address -> "the index " + address);
         }
 
@@ -188,7 +196,8 @@ final class Rounding {
             Tokens condition = body.loopCondition(loop);
             // The condition of a do loop follows what it repeats.
             int start = body.is(body.skip(loop + 1), ";") ? 0 : loop;
-            if (!isMarked(body.slice(start, body.endOfStatement(loop))) || condition.words().equals(List.of("0"))) {
+            if (!isMarked(body.slice(start, body.endOfStatement(loop)))
+                    || condition.words().equals(List.of("0"))) {
                 return true;
             }
             boolean isConstant = !condition.has(Tokens.NAME) || condition.is(0, "true");

@@ -40,7 +40,7 @@ final class Strides {
                 if (buffers.contains(value.at(0)) && value.is(1, "+")) {
                     buffers.add(name);
                 }
-            } else if (buffers.contains(name) && body.is(place + 1, "[")) {
+            } else if (buffers.contains(name) && body.is(place + 1, "[") && (isGpu || isWalkedInOrder(place))) {
                 Tokens address = Tokens.of(name + " + (" + body.inside(place + 1) + ")");
                 String counter = isGpu ? "" : longLoopCounter(place);
                 Optional<Long> stride = new Point(1, "")
@@ -56,6 +56,12 @@ final class Strides {
             }
         }
         return Optional.empty();
+    }
+
+    /** On a CPU, a barrier or a short loop puts other accesses between those that are compared. */
+    private boolean isWalkedInOrder(int place) {
+        return !body.has(Words.COOPERATION)
+                && (!body.isInLoop(place) || !longLoopCounter(place).isEmpty());
     }
 
     /** Returns the variable of the innermost loop around a place, unless that is known to be short. */

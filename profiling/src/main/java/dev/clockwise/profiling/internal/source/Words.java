@@ -27,6 +27,9 @@ final class Words {
     static final Pattern SIGNAL = Pattern.compile("atom(?:ic)?_(?:xchg|cmpxchg)|atomic_work_item_fence"
             + "|atomic_(?:exchange|compare_exchange|flag_|load|store)\\w*|(?:read_|write_)?mem_fence");
 
+    static final Pattern COSTLY_FUNCTION = Pattern.compile(
+            "a?(?:sin|cos|tan)(?:h|pi|2)?|sincos|(?:exp|log)(?:2|10|m1|1p)?|pow[nr]?|erfc?|[lt]gamma|cbrt");
+    static final Pattern ACCESS = Pattern.compile("\\[|->|v(?:load|store)\\w+|(?:read|write)_image\\w+|" + ATOMIC);
     static final Pattern LOOP = Pattern.compile("for|while|goto");
     static final Pattern NUMBER_TYPE = Pattern.compile("u?(char|short|int|long|half|float|double)(2|3|4|8|16)?");
     static final Pattern FLOATING_TYPE = Pattern.compile("(?:half|float|double)(?:2|3|4|8|16)?");

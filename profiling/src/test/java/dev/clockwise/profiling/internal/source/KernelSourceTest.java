@@ -98,6 +98,9 @@ class KernelSourceTest {
                 "float x = 1, y = a[i]; int k = y; int j = k + 1; b[j] = 1;",
                 "int k = 0; if (a[i] < 1) b[i] = 0; else k++; b[k] = 1;",
                 "int k = 0; a[i] < 1 && (k = 9); b[k] = 1;",
+                "float u = (float) i / n; if (u >= 1) return; b[i] = 1;",
+                "b[0] = i / 3.0 < n ? b[i] : 0;",
+                "for (int j = 0; j < 99; j++) { if (j * 0.1f > n) break; b[j] = 1; }",
                 "int e; frexp(a[i], &e); b[e] = 1;",
                 "*(b + (int) (i * 0.1)) = 1;",
                 "int k = a[i]; vstore4((int4) 0, k, b);",
@@ -126,6 +129,8 @@ class KernelSourceTest {
                 "float x = a[i]; int k = 0; while (x < 4 && k < n) { x *= x; k++; } b[i] = k;",
                 "float x = a[i]; int k = 0; for (; k < n; k++) { if (x > 4) break; x *= x; } b[i] = k;",
                 "global float* row = a + i * n; row[0] = a[b[i]] > 0 ? row[1] : 2.0f;",
+                "float x = a[i]; if (x > 0.5f) b[i] = 1;",
+                "float x = i * 0.1f; for (int k = 0; k < n; k++) { if (x > 4) break; x *= x; } a[i] = x;",
                 "vstore4(vload4(i, a) * 2.0f, i, a);"
             })
     void plainArithmeticMayBeRoundedOtherwise(String source) throws Exception {
@@ -150,6 +155,21 @@ class KernelSourceTest {
     }
 
     @Test
+    void seesWhereAtomicsGoAndWhetherTheyAreCombinedFirst() throws Exception {
+        KernelSource direct = read("void add(global int* p) { atomic_inc(p); }@add(b + 1); barrier(1);");
+        assertThat(List.of(direct.makesAtomicsOn("b"), direct.makesAtomicsOn("a"), direct.combinesInGroups()))
+                .containsExactly(true, false, false);
+        assertThat(read("local int c; atomic_inc(&c); barrier(1); atomic_add(b, c);")
+                        .combinesInGroups())
+                .isTrue();
+        assertThat(read("int c = 0; for (int j = 0; j < n; j++) c += a[j]; atomic_add(b, c);")
+                        .combinesInLoop())
+                .isTrue();
+        assertThat(read("for (int j = 0; j < n; j++) atomic_add(b, j);").combinesInLoop())
+                .isFalse();
+    }
+
+    @Test
     void addsUpPrivateArrays() throws Exception {
         String source = """
                 #define N 256
@@ -164,10 +184,12 @@ class KernelSourceTest {
 
     @Test
     void followsTypesAndConstantsToTheSizeOfAnArray() throws Exception {
-        KernelSource nested = read("typedef float real; enum { N = 100 }; typedef struct { real v[N]; int top; } stack;@stack s; real two[2];");
+        KernelSource nested = read(
+                "typedef float real; enum { N = 100 }; typedef struct { real v[N]; int top; } stack;@stack s; real two[2];");
         assertThat(nested.privateArrayBytes()).isEqualTo(404 + 8);
         assertThat(nested.hasPrivateArrayOfUnknownLength()).isFalse();
-        assertThat(read("int t[sizeof(long) * 99];").hasPrivateArrayOfUnknownLength()).isTrue();
+        assertThat(read("int t[sizeof(long) * 99];").hasPrivateArrayOfUnknownLength())
+                .isTrue();
     }
 
     @Test
@@ -191,6 +213,7 @@ class KernelSourceTest {
                 "for (int j = 0; j < n; j++) b[i] += a[j * n + i];           | false | true",
                 "global float* r = a + (size_t) i * n; for (int j = 0; j < n; j++) r[j] = 0; | true | false",
                 "for (int j = -1; j <= 1; j++) b[i] += a[(j + 1) * n + i];   | false | false",
+                "for (int j = 0; j < 40; j++) a[i * 40 + j] = 0;             | true  | false",
                 "a[b[i] * n] = 1;                                            | false | false"
             })
     void findsAccessesThatJump(String body, boolean onGpu, boolean onCpu) throws Exception {
@@ -202,6 +225,13 @@ class KernelSourceTest {
         assertThat(source.farAccess(Map.of("n", 1024L), Set.of("a", "b"), shape, false)
                         .isPresent())
                 .isEqualTo(onCpu);
+    }
+
+    @Test
+    void doublesAtomicsAlsoWhereAMacroGivesThemAnotherName() {
+        assertThat(Rewrites.withAtomicsDoubled("#define ADD atomic_add\nADD(p, 1); atomic_inc(&q[f(a, b)]);"))
+                .contains("#define clockwise_atomic_add(p, a) atomic_add(CLOCKWISE_AGAIN(p), a)\n")
+                .endsWith("#define ADD clockwise_atomic_add\nADD(p, 1); atomic_inc(CLOCKWISE_AGAIN(&q[f(a, b)]));");
     }
 
     @Test
