@@ -26,7 +26,7 @@ final class Judgement {
     private static final double CONFIRMATION = 1.25;
 
     private static final double CLEAR_ORDER = 3;
-    private static final double LEAST_LOW_END = 1.1;
+    private static final double LEAST_LOW_END = 1 + Experiment.MARGIN;
     private static final double LEAST_ATOMIC_SHARE = 0.4;
     private static final double NEAR_PEAK = 0.5;
     private static final double FAR_FROM_PEAK = 0.3;
@@ -96,7 +96,7 @@ final class Judgement {
             return new Conclusion(
                     Limit.MEMORY_BANDWIDTH,
                     standing.bytesInferred ? SUSPECTED : MEASURED,
-                    share + "; only moving fewer bytes can gain much.");
+                    share + "; to gain much, move fewer bytes.");
         }
         if (standing.shareOfPeak < FAR_FROM_PEAK && clues.containsKey(Clue.MOSTLY_COMPUTES)) {
             return new Conclusion(Limit.ARITHMETIC, SUSPECTED, share + ". " + clues.get(Clue.MOSTLY_COMPUTES));

@@ -2,6 +2,7 @@ package dev.clockwise.profiling.benchmark;
 
 import dev.clockwise.Command;
 import dev.clockwise.Invocation;
+import dev.clockwise.Program;
 import dev.clockwise.Source;
 import dev.clockwise.profiling.benchmark.Experiment.Kind;
 import dev.clockwise.profiling.internal.source.KernelSource;
@@ -11,7 +12,6 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
-import java.util.function.UnaryOperator;
 
 /** Decides which experiments a kernel allows, and says why the others are left out. */
 final class Plans {
@@ -99,7 +99,7 @@ final class Plans {
                             Kind.RELAXED_ARITHMETIC,
                             "relaxed arithmetic",
                             "build it with " + RELAXED,
-                            () -> built(rewritten(text -> text).option(RELAXED))));
+                            () -> built(specimen.rewritten(text -> text).map(source -> source.option(RELAXED)))));
         }
         if (specimen.usesDoubles()) {
             add(
@@ -110,7 +110,7 @@ final class Plans {
                             Kind.FLOATS_FOR_DOUBLES,
                             "floats for doubles",
                             "write float for double, and 0.5f for 0.5",
-                            () -> built(rewritten(Rewrites::withFloats))));
+                            () -> built(specimen.rewritten(Rewrites::withFloats, Rewrites::withFloats))));
         }
         if (specimen.shows(KernelSource::usesAtomics)) {
             add(
@@ -119,17 +119,14 @@ final class Plans {
                             Kind.DOUBLED_ATOMICS,
                             "each global atomic twice",
                             "",
-                            () -> built(rewritten(Rewrites::withAtomicsDoubled))));
+                            () -> built(specimen.rewritten(Rewrites::withAtomicsDoubled))));
         }
     }
 
-    private Source rewritten(UnaryOperator<String> change) {
-        return specimen.rewritten(change).orElseThrow().option("-w");
-    }
-
-    private List<Command> built(Source source) {
-        return List.of(tile.launch(
-                workspace.build(source).kernel(specimen.kernel.name()).with(arguments)));
+    private List<Command> built(Optional<Source> source) {
+        // The user has seen its warnings already.
+        Program program = workspace.build(source.orElseThrow().option("-w"));
+        return List.of(tile.launch(program.kernel(specimen.kernel.name()).with(arguments)));
     }
 
     /** For another build or range the driver may choose other groups. */

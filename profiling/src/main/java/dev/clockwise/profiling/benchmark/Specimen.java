@@ -21,6 +21,7 @@ import java.util.Set;
 import java.util.function.Function;
 import java.util.function.Predicate;
 import java.util.function.UnaryOperator;
+import java.util.stream.Collectors;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -95,10 +96,16 @@ final class Specimen {
 
     /** Returns its program with a changed text, to be built without filling the cache. */
     Optional<Source> rewritten(UnaryOperator<String> change) {
+        return rewritten(change, UnaryOperator.identity());
+    }
+
+    /** Also changes the macros that options define. */
+    Optional<Source> rewritten(UnaryOperator<String> change, UnaryOperator<String> changeOfDefine) {
+        String options = kernel.program().options().stream()
+                .map(option -> option.startsWith("-D") ? changeOfDefine.apply(option) : option)
+                .collect(Collectors.joining(" "));
         return text.map(change)
-                .map(changed -> Source.of(changed)
-                        .option(String.join(" ", kernel.program().options()))
-                        .uncached());
+                .map(changed -> Source.of(changed).option(options).uncached());
     }
 
     /** Counts each buffer once, or twice if it is read and written, but no more of it than the work-items can reach. */

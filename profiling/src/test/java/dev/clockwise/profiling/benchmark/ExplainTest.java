@@ -156,12 +156,13 @@ class ExplainTest extends Workbench {
     void floatsForDoublesCountOnlyWithinTheUsersTolerance() {
         assumeTrue(cl.device().extensions().contains("cl_khr_fp64"));
         Buffer<float[]> out = cl.buffer(Type.FLOAT, 64);
-        Launch launch = kernel("""
+        Source source = Source.of("""
                 kernel void k(global float* out, double step) {
-                    double sum = 0;
+                    REAL sum = 0;
                     for (int i = 0; i < 1000; i++) sum += step * get_global_id(0);
                     out[get_global_id(0)] = sum;
-                }""").with(out, 0.1).over(64).inGroupsOf(64);
+                }""").option("-DREAL=double");
+        Launch launch = cl.build(source).kernel("k").with(out, 0.1).over(64).inGroupsOf(64);
         assertThat(made(brief().explain(launch), FLOATS_FOR_DOUBLES))
                 .singleElement()
                 .satisfies(exact -> {
