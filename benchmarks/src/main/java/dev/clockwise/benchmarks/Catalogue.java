@@ -5,6 +5,7 @@ import dev.clockwise.Device;
 import dev.clockwise.Launch;
 import dev.clockwise.profiling.Profiler;
 import dev.clockwise.profiling.Report;
+import dev.clockwise.profiling.benchmark.Benchmark;
 import dev.clockwise.profiling.model.Finding;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -98,7 +99,11 @@ final class Catalogue implements Runnable {
     }
 
     private static List<String> explain(Context cl, @Nullable Launch launch) {
-        return Stream.ofNullable(launch).map(_ -> cl.toString()).limit(0).toList();
+        return launch == null
+                ? List.of()
+                : Benchmark.on(cl.queue()).explain(launch).causes().stream()
+                        .map(cause -> cause.kind().name())
+                        .toList();
     }
 
     /** Returns the report of middling length, after a run to warm up. */
