@@ -22,6 +22,7 @@
     <module>support</module>
     <module>core</module>
     <module>profiling</module>
+    <module>tools</module>
     <module>samples</module>
     <module>benchmarks</module>
   </modules>

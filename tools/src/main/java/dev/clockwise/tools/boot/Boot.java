@@ -1,0 +1,34 @@
+package dev.clockwise.tools.boot;
+
+import java.io.IOException;
+import java.net.URI;
+import java.net.URL;
+import java.net.URLClassLoader;
+import org.jspecify.annotations.Nullable;
+
+/** Starts the agent or the command in a class loader of its own, so that a program's libraries and ours never meet. */
+public final class Boot {
+    private Boot() {}
+
+    public static void premain(@Nullable String options) throws IOException, ReflectiveOperationException {
+        start("dev.clockwise.tools.agent.Agent", options == null ? "" : options);
+    }
+
+    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+        start("dev.clockwise.tools.cli.Cli", arguments);
+    }
+
+    private static void start(String name, String... arguments) throws IOException, ReflectiveOperationException {
+        URL jar = Boot.class.getProtectionDomain().getCodeSource().getLocation();
+        URL[] path = {URI.create("jar:" + jar + "!/clockwise-runtime/").toURL()};
+        ClassLoader loader = new URLClassLoader("clockwise", path, ClassLoader.getPlatformClassLoader());
+        Thread thread = Thread.currentThread();
+        ClassLoader before = thread.getContextClassLoader();
+        thread.setContextClassLoader(loader);
+        try {
+            loader.loadClass(name).getMethod("main", String[].class).invoke(null, (Object) arguments);
+        } finally {
+            thread.setContextClassLoader(before);
+        }
+    }
+}
