@@ -33,6 +33,9 @@
     <!-- Tests that need more than a JDK and a driver. -->
     <excludedGroups>full</excludedGroups>
     <errorprone.version>2.54.0</errorprone.version>
+    <jogamp.version>2.6.0</jogamp.version>
+    <lwjgl.version>3.4.3</lwjgl.version>
+    <lwjgl.natives>natives-linux</lwjgl.natives>
     <slf4j.version>2.0.20</slf4j.version>
   </properties>
   <dependencyManagement>

@@ -13,8 +13,6 @@
     <maven.deploy.skip>true</maven.deploy.skip>
     <maven.install.skip>true</maven.install.skip>
     <jmh.version>1.37</jmh.version>
-    <lwjgl.version>3.4.3</lwjgl.version>
-    <lwjgl.natives>natives-linux</lwjgl.natives>
   </properties>
   <dependencies>
     <dependency>
@@ -42,12 +40,12 @@
     <dependency>
       <groupId>org.jogamp.jocl</groupId>
       <artifactId>jocl-main</artifactId>
-      <version>2.6.0</version>
+      <version>${jogamp.version}</version>
     </dependency>
     <dependency>
       <groupId>org.jogamp.gluegen</groupId>
       <artifactId>gluegen-rt-main</artifactId>
-      <version>2.6.0</version>
+      <version>${jogamp.version}</version>
     </dependency>
   </dependencies>
   <build>

@@ -19,6 +19,7 @@ public final class ForkedJvm {
     private final Class<?> main;
     private final List<String> options = new ArrayList<>(List.of("--enable-native-access=ALL-UNNAMED"));
     private final Map<String, String> environment = new HashMap<>();
+    private String classPath = System.getProperty("java.class.path");
 
     /** How a JVM ended, with its standard output and error together. */
     public record Result(int exitCode, String output) {
@@ -77,6 +78,11 @@ public final class ForkedJvm {
         return this;
     }
 
+    public ForkedJvm classPath(String entries) {
+        classPath = entries;
+        return this;
+    }
+
     public ForkedJvm environment(String name, String value) {
         environment.put(name, value);
         return this;
@@ -87,7 +93,7 @@ public final class ForkedJvm {
         command.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
         command.add("-Dclockwise.device=" + System.getProperty("clockwise.device", ""));
         command.addAll(options);
-        command.addAll(List.of("-cp", System.getProperty("java.class.path"), main.getName()));
+        command.addAll(List.of("-cp", classPath, main.getName()));
         command.addAll(List.of(arguments));
         Path log = Files.createTempFile("clockwise-jvm", ".log");
         ProcessBuilder builder =

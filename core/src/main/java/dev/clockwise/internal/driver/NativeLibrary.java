@@ -83,7 +83,7 @@ public final class NativeLibrary {
         }
     }
 
-    private static SymbolLookup openLoader() {
+    public static SymbolLookup openLoader() {
         Throwable missing = null;
         for (String name : LOADERS) {
             try {

@@ -72,7 +72,9 @@ public record Finding(
         /** A launch ran in groups too small for its device. */
         POOR_GROUP_SIZE,
         /** A kernel's private memory is too large for a GPU's registers. */
-        PRIVATE_MEMORY
+        PRIVATE_MEMORY,
+        /** An OpenCL call of a program under the agent returned an error. */
+        FAILED_CALL
     }
 
     /** Returns its line and stretch as a text such as {@code at Solver.java:41, from 1.20 s to 1.90 s}, or nothing. */

@@ -31,7 +31,8 @@ public record Profile(
         List<ResourceUse> resources,
         Timeline timeline,
         List<Repetition> repeatedUploads,
-        List<Phase> phases) {
+        List<Phase> phases,
+        Audit audit) {
     /** The most rows of commands, and the most regions, that have a name of their own. */
     public static final int MAX_NAMES = 1000;
 
@@ -79,7 +80,8 @@ public record Profile(
                 timeline.followedBy(other.timeline, wallNanos),
                 Merging.byKey(repeatedUploads, other.repeatedUploads, Repetition::subject, Repetition::plus),
                 Stream.concat(phases.stream(), other.phases.stream().map(phase -> phase.later(wallNanos)))
-                        .toList());
+                        .toList(),
+                audit.plus(other.audit));
     }
 
     @Override

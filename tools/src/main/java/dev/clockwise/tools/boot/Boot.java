@@ -1,7 +1,7 @@
 package dev.clockwise.tools.boot;
 
-import java.io.IOException;
-import java.net.URI;
+import static java.util.Objects.requireNonNull;
+
 import java.net.URL;
 import java.net.URLClassLoader;
 import org.jspecify.annotations.Nullable;
@@ -10,17 +10,16 @@ import org.jspecify.annotations.Nullable;
 public final class Boot {
     private Boot() {}
 
-    public static void premain(@Nullable String options) throws IOException, ReflectiveOperationException {
+    public static void premain(@Nullable String options) throws ReflectiveOperationException {
         start("dev.clockwise.tools.agent.Agent", options == null ? "" : options);
     }
 
-    public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
+    public static void main(String[] arguments) throws ReflectiveOperationException {
         start("dev.clockwise.tools.cli.Cli", arguments);
     }
 
-    private static void start(String name, String... arguments) throws IOException, ReflectiveOperationException {
-        URL jar = Boot.class.getProtectionDomain().getCodeSource().getLocation();
-        URL[] path = {URI.create("jar:" + jar + "!/clockwise-runtime/").toURL()};
+    private static void start(String name, String... arguments) throws ReflectiveOperationException {
+        URL[] path = {requireNonNull(Boot.class.getResource("/clockwise-runtime/"))};
         ClassLoader loader = new URLClassLoader("clockwise", path, ClassLoader.getPlatformClassLoader());
         Thread thread = Thread.currentThread();
         ClassLoader before = thread.getContextClassLoader();

@@ -2,13 +2,11 @@ package dev.clockwise.profiling.internal.auto;
 
 import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.internal.record.Recording;
-import dev.clockwise.profiling.model.Exportable;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.Listener;
 import dev.clockwise.trace.ListenerProvider;
 import dev.clockwise.trace.Subscription;
 import java.io.IOException;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.concurrent.CopyOnWriteArrayList;
@@ -34,9 +32,7 @@ public final class ProfileAtExit implements ListenerProvider {
 
     private static synchronized Recording recording(String setting) {
         if (recording == null) {
-            Path file = Path.of(
-                    setting.replace("%p", Long.toString(ProcessHandle.current().pid())));
-            requireWritable(file);
+            Path file = ReportFile.of("clockwise.profile", setting);
             boolean sampled = isSampled();
             Recording.prepare();
             Recording started = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
@@ -50,22 +46,6 @@ public final class ProfileAtExit implements ListenerProvider {
         String property = System.getProperty("clockwise.sampled", "");
         String setting = property.isBlank() ? System.getenv().getOrDefault("CLOCKWISE_SAMPLED", "") : property;
         return Boolean.parseBoolean(setting.strip());
-    }
-
-    /** Fails now, rather than after the run that was to be measured. */
-    private static void requireWritable(Path file) {
-        Exportable.Format format = Exportable.Format.of(file);
-        Path existing = file.toAbsolutePath().getParent();
-        while (existing != null && !Files.exists(existing)) {
-            existing = existing.getParent();
-        }
-        if (existing == null
-                || !Files.isDirectory(existing)
-                || !Files.isWritable(existing)
-                || Files.isDirectory(file)) {
-            throw new IllegalArgumentException(
-                    "clockwise.profile names " + file + ", where no " + format + " report can be written");
-        }
     }
 
     private static void write(Recording finished, Path file) {

@@ -41,7 +41,8 @@ public final class Diagnosis {
             new AllocationChurn(),
             new RepeatedUpload(),
             new PoorGroupSize(),
-            new PrivateMemory());
+            new PrivateMemory(),
+            new FailedCall());
 
     private static final Map<Finding.Kind, Set<Finding.Kind>> SYMPTOMS = Map.of(
             Finding.Kind.REPEATED_UPLOAD, Set.of(Finding.Kind.TRANSFER_BOUND),
@@ -56,6 +57,7 @@ public final class Diagnosis {
                 RULES.stream().flatMap(rule -> apply(rule, profile)).toList();
         return found.stream()
                 .flatMap(finding -> remainder(finding, found))
+                .map(finding -> profile.audit().byAgent() ? OpenClCures.reworded(finding) : finding)
                 .sorted(Comparator.comparing(Finding::atStake).reversed())
                 .toList();
     }

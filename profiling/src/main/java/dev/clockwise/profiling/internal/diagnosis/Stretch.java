@@ -3,6 +3,7 @@ package dev.clockwise.profiling.internal.diagnosis;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.runningOn;
 import static dev.clockwise.profiling.internal.diagnosis.Evidence.spent;
 
+import dev.clockwise.profiling.model.Audit;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Finding;
@@ -79,7 +80,8 @@ record Stretch(Profile whole, List<Phase> phases) {
                 whole.resources(),
                 new Timeline(List.of(), List.of(), 0),
                 List.of(),
-                List.of());
+                List.of(),
+                Audit.NONE);
     }
 
     private static CommandStats part(CommandStats row, List<Phase.Share> shares) {

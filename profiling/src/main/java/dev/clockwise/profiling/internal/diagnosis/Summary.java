@@ -47,7 +47,11 @@ public final class Summary {
                 .map(top -> busy + ", most of all with " + (top.kind() == CommandKind.KERNEL ? "the kernel " : "")
                         + top.name() + " (" + time(top.totalNanos())
                         + (top.kind() == CommandKind.KERNEL
-                                ? "), of which Benchmark.explain(launch) can say why."
+                                ? "), of which "
+                                        + (profile.audit().byAgent()
+                                                ? "clockwise time --explain"
+                                                : "Benchmark.explain(launch)")
+                                        + " can say why."
                                 : ")."))
                 .orElse(busy + ".");
     }

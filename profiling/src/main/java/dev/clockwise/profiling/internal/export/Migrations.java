@@ -13,7 +13,7 @@ final class Migrations {
         return kind.equals("report") ? 2 : 1;
     }
 
-    /** Version 1 of a report knew no lines of code, phases or repeated uploads, and little of its kernels. */
+    /** Version 1 of a report knew no lines of code, phases, repeated uploads or audit, and little of its kernels. */
     static JsonNode migrate(JsonNode report) {
         for (JsonNode row : report.path("commands")) {
             fill(row, fields -> fields.put("site", "").put("privateBytes", 0).put("totalErrorNanos", 0));
@@ -24,6 +24,11 @@ final class Migrations {
             report.path(list).forEach(row -> fill(row, fields -> fields.put("site", "")));
         }
         fill(report, fields -> List.of("repeatedUploads", "phases").forEach(fields::putArray));
+        fill(
+                report,
+                fields -> fill(
+                        fields.putObject("audit").put("byAgent", false).put("missedCalls", 0),
+                        audit -> List.of("failures", "unreleased").forEach(audit::putArray)));
         return report;
     }
 

@@ -7,6 +7,7 @@ import static dev.clockwise.profiling.internal.export.Table.Unit.SHARE;
 import static dev.clockwise.profiling.internal.export.Table.Unit.TEXT;
 
 import dev.clockwise.profiling.internal.diagnosis.Summary;
+import dev.clockwise.profiling.model.Audit;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.Finding;
@@ -42,7 +43,9 @@ public final class ProfileDocument {
                 host("Regions, by the host's clock", "region", profile.regions())
                         .about(region -> Subject.onHost(region.name(), Subject.REGION))
                         .build(),
-                host("OpenCL calls", "function", profile.calls()).build());
+                host("OpenCL calls", "function", profile.calls()).build(),
+                audit("Calls that failed", "call", profile.audit().failures()),
+                audit("Not released", "kind", profile.audit().unreleased()));
         List<Chart> charts = rows.stream()
                 .filter(row -> row.steady().count() > 1)
                 .limit(MAX_CHARTS)
@@ -50,6 +53,14 @@ public final class ProfileDocument {
                 .toList();
         return new Document(
                 "Clockwise report: " + profile, notes(profile), findings, profile.threads(), tables, charts, profile);
+    }
+
+    private static Table audit(String title, String what, List<Audit.Entry> entries) {
+        return Table.of(title, entries)
+                .column(what, TEXT, Audit.Entry::what)
+                .column("count", COUNT, Audit.Entry::count)
+                .column("line", TEXT, Audit.Entry::site)
+                .build();
     }
 
     private static List<String> notes(Profile profile) {
@@ -66,6 +77,10 @@ public final class ProfileDocument {
         if (profile.sampled()) {
             notes.add(
                     "Sampled: counts are exact; total, GB/s and busy time are estimates; percentiles are weighted; the other figures are of the timed commands.");
+        }
+        if (profile.audit().missedCalls() > 0) {
+            notes.add("The agent fell behind and missed " + profile.audit().missedCalls()
+                    + " calls, so counts and handles are not exact.");
         }
         if (profile.pending() > 0) {
             notes.add(profile.pending() + " commands are pending and not included.");

@@ -35,6 +35,9 @@ final class CallSites {
 
     /** Returns the innermost frame of the application's, or nothing on a thread of Clockwise's own. */
     static String current() {
+        if (Thread.currentThread() instanceof StandIn standIn) {
+            return standIn.site();
+        }
         StackWalker.StackFrame frame = WALKER.walk(
                         frames -> frames.filter(CallSites::isApplications).findFirst())
                 .orElse(null);

@@ -1,5 +1,6 @@
 package dev.clockwise.profiling.internal.record;
 
+import dev.clockwise.profiling.model.Audit;
 import dev.clockwise.profiling.model.Profile;
 import dev.clockwise.profiling.model.Timeline;
 import dev.clockwise.trace.Activity;
@@ -55,6 +56,7 @@ public final class Recording implements Listener {
     private long unnamedRegions;
     private long pending;
     private long launches;
+    private Audit audit = Audit.NONE;
 
     /** Does what takes milliseconds the first time, and would else be charged to the application's first call. */
     public static void prepare() {
@@ -209,11 +211,12 @@ public final class Recording implements Listener {
     public synchronized void callReturned(CallRecord record) {
         calls.computeIfAbsent(record.call(), call -> new HostTimes())
                 .add(record.end() - record.start(), record.count());
-        if (Thread.currentThread().threadId() == lastThreadId) {
+        long caller = caller().threadId();
+        if (caller == lastThreadId) {
             lastThread.called(record);
         } else {
             // Clockwise's own threads make calls too, and get no account.
-            HostThread known = threads.get(Thread.currentThread().threadId());
+            HostThread known = threads.get(caller);
             if (known != null) {
                 known.called(record);
             }
@@ -225,8 +228,17 @@ public final class Recording implements Listener {
         resources.computeIfAbsent(kind, key -> new Growth()).change(handles, bytes, launches);
     }
 
+    /** Replaces the audit that later snapshots hold. */
+    public synchronized void audited(Audit latest) {
+        audit = latest;
+    }
+
+    private static Thread caller() {
+        return Thread.currentThread() instanceof StandIn standIn ? standIn.caller() : Thread.currentThread();
+    }
+
     private HostThread currentThread() {
-        Thread current = Thread.currentThread();
+        Thread current = caller();
         if (current.threadId() != lastThreadId) {
             lastThreadId = current.threadId();
             boolean own = threads.size() < MAX_THREADS || threads.containsKey(lastThreadId);
@@ -276,6 +288,7 @@ public final class Recording implements Listener {
                 new ArrayList<>(hostCalls),
                 repetitions.repeatedUploads(),
                 firstActivity.copy(),
-                lastActivity.copy());
+                lastActivity.copy(),
+                audit);
     }
 }

@@ -1,5 +1,6 @@
 package dev.clockwise.profiling.internal.record;
 
+import dev.clockwise.profiling.model.Audit;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.DeviceUse;
 import dev.clockwise.profiling.model.HostStats;
@@ -44,7 +45,8 @@ record Snapshot(
         List<Timeline.HostCall> hostCalls,
         List<Repetition> repeatedUploads,
         Tally firstActivity,
-        Tally lastActivity)
+        Tally lastActivity,
+        Audit audit)
         implements Supplier<Profile> {
 
     /** Virtual threads have no name as a rule, and come by the thousand, so they share one account. */
@@ -91,7 +93,8 @@ record Snapshot(
                         hostCalls,
                         entries - result.timeline().size()),
                 repeatedUploads,
-                sampled ? List.of() : phases(totals));
+                sampled ? List.of() : phases(totals),
+                audit);
     }
 
     private List<Phase> phases(Totals totals) {

@@ -1,0 +1,112 @@
+package dev.clockwise.tools.agent;
+
+import static java.util.Objects.requireNonNull;
+
+import dev.clockwise.profiling.Report;
+import dev.clockwise.profiling.internal.record.Recording;
+import dev.clockwise.profiling.internal.record.StandIn;
+import dev.clockwise.profiling.model.Timeline;
+import java.util.EnumMap;
+import java.util.Map;
+import java.util.concurrent.locks.LockSupport;
+
+/** The thread that hands the program's calls to a recording, in their callers' stead. */
+final class Replayer extends Thread implements StandIn {
+    private static final long PAUSE_NANOS = 5_000_000;
+
+    private final Backlog backlog;
+    private final PendingCommands pending;
+    private final Recording recording = new Recording(false, Timeline.DEFAULT_LIMIT, System.nanoTime());
+    private final Translation translation;
+    private final Map<Long, String> siteByKey = new Recent<>();
+    private final Map<Hooked, String> siteByFunction = new EnumMap<>(Hooked.class);
+
+    /** Held for each pass, and while the recording is read. */
+    private final Object turn = new Object();
+
+    private volatile boolean ending;
+    private Thread caller = Thread.currentThread();
+    private String site = "";
+
+    Replayer(Backlog backlog, PendingCommands pending) {
+        super("clockwise-agent");
+        setDaemon(true);
+        this.backlog = backlog;
+        this.pending = pending;
+        this.translation = new Translation(recording, pending);
+    }
+
+    @Override
+    public Thread caller() {
+        return caller;
+    }
+
+    @Override
+    public String site() {
+        return site;
+    }
+
+    @Override
+    public void run() {
+        boolean last;
+        do {
+            LockSupport.parkNanos(PAUSE_NANOS);
+            last = ending;
+            try {
+                pass();
+            } catch (RuntimeException | Error e) {
+                // The program may have filled the heap for a moment.
+                backlog.noteMissed();
+            }
+            backlog.passEnded();
+        } while (!last);
+    }
+
+    private void pass() {
+        synchronized (turn) {
+            for (int left = backlog.size(); left > 0; left--) {
+                Call call = backlog.take();
+                try {
+                    caller = requireNonNull(call.thread);
+                    site = siteOf(call);
+                    translation.accept(call, site);
+                } finally {
+                    backlog.giveBack(call);
+                }
+            }
+            pending.collect((command, record) -> {
+                caller = command.thread();
+                site = command.site();
+                recording.commandFinished(record);
+            });
+            if (backlog.isSettling()) {
+                pending.listShared();
+            }
+        }
+    }
+
+    /** A call whose line was not looked up has that of the last one like it. */
+    private String siteOf(Call call) {
+        String found = call.site;
+        if (found == null) {
+            return siteByKey.getOrDefault(call.siteKey, siteByFunction.getOrDefault(call.function, ""));
+        }
+        siteByKey.put(call.siteKey, found);
+        siteByFunction.put(call.function, found);
+        return found;
+    }
+
+    Report report() {
+        synchronized (turn) {
+            recording.audited(translation.audit(backlog.missed()));
+        }
+        return Report.of(recording.snapshot(System.nanoTime()));
+    }
+
+    /** Takes in what is left, and makes no call to a driver afterwards. */
+    void finish() throws InterruptedException {
+        ending = true;
+        LockSupport.unpark(this);
+        join();
+    }
+}
