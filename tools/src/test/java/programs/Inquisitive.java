@@ -71,7 +71,7 @@ public final class Inquisitive {
         print("buffer's references", count[0]);
         describe(cl.queue);
         describe(clCreateCommandQueueWithProperties(cl.context, cl.device, null, null));
-        for (long flags : new long[] {0, CL_QUEUE_PROFILING_ENABLE}) {
+        for (long flags : new long[] {org.jocl.CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE, CL_QUEUE_PROFILING_ENABLE}) {
             cl_queue_properties properties = new cl_queue_properties();
             properties.addProperty(CL_QUEUE_PROPERTIES, flags);
             describe(clCreateCommandQueueWithProperties(cl.context, cl.device, properties, null));

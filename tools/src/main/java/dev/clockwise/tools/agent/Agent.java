@@ -43,12 +43,14 @@ public final class Agent {
         }
         Backlog backlog = new Backlog(idle);
         PendingCommands pending = new PendingCommands();
+        Sampling sampling = new Sampling();
         Hooks hooks = new Hooks(
                 Stream.concat(Stream.of(idle), drivers.stream()).toList(),
                 backlog,
-                new Disguise(backlog, pending::holds));
+                new Disguise(backlog, pending::holds),
+                sampling);
         Map<Hooked, MemorySegment> entries = hooks.link(idle);
-        Replayer replayer = new Replayer(backlog, pending);
+        Replayer replayer = new Replayer(backlog, pending, sampling, options.sampled());
         backlog.replayedBy(replayer);
         replayer.start();
         new Agent(options, replayer).watch(drivers, entries);

@@ -11,8 +11,8 @@ import org.jspecify.annotations.Nullable;
 final class Backlog {
     private static final int CAPACITY = 8192;
     private static final int MOST_THREADS = 1024;
-    private static final long PATIENCE_NANOS = 100_000_000;
-    private static final long SETTLING_NANOS = 1_000_000_000;
+    private static final long PATIENCE_NANOS = 5_000_000;
+    private static final long LAST_PATIENCE_NANOS = 3_000_000_000L;
 
     private final Call[] free = new Call[CAPACITY + MOST_THREADS];
     private final Call[] made = new Call[CAPACITY];
@@ -25,8 +25,8 @@ final class Backlog {
 
     private volatile long passes;
 
-    /** How far the replayer was when a hook last gave up on it. */
-    private volatile long stuckAt = -1;
+    /** How far the replayer was when a hook last dropped its call. */
+    private volatile long givenUpAt = -1;
 
     Backlog(DispatchTable anyDriver) {
         long memory = Native.reserve((long) free.length * Call.NATIVE_BYTES);
@@ -53,21 +53,26 @@ final class Backlog {
         free[freeCount++] = call;
     }
 
-    /** Returns false if there is no room. From half full it holds the caller back, for as long as the replayer gets on. */
+    /** Returns false if no room was made in time. */
     boolean add(Call call) {
+        // The caller may pin an array that holds up the replayer, so it is slowed down long before it must be stopped.
         long start = System.nanoTime();
-        while (size() >= CAPACITY / 2 && stuckAt != taken) {
-            if (System.nanoTime() - start > PATIENCE_NANOS) {
-                stuckAt = taken;
+        while (size() >= CAPACITY / 2 && givenUpAt != taken && System.nanoTime() - start < PATIENCE_NANOS) {
+            prod();
+        }
+        while (!offer(call)) {
+            if (givenUpAt == taken || System.nanoTime() - start > LAST_PATIENCE_NANOS) {
+                givenUpAt = taken;
+                noteMissed();
+                return false;
             }
             prod();
         }
-        return offer(call);
+        return true;
     }
 
     private synchronized boolean offer(Call call) {
         if (added - taken == CAPACITY) {
-            missed++;
             return false;
         }
         made[(int) (added++ % CAPACITY)] = call;
@@ -102,7 +107,7 @@ final class Backlog {
         // A pass that is under way may have begun too early.
         long goal = passes + 2;
         long start = System.nanoTime();
-        while (passes < goal && System.nanoTime() - start < SETTLING_NANOS) {
+        while (passes < goal && System.nanoTime() - start < LAST_PATIENCE_NANOS) {
             prod();
         }
         settling.decrementAndGet();

@@ -41,7 +41,15 @@ final class Call {
     /** An event of which the agent holds one reference, or 0. */
     long event;
 
-    boolean programHoldsEvent;
+    /** The event that the program asked for, or 0. */
+    long programEvent;
+
+    /** What commands of one size have in common, so that they can be sampled together. */
+    long shapeKey;
+
+    /** How many commands it stands for, or 0 if it is not timed. */
+    int weight;
+
     long bytes;
 
     /** A hash of a text or an argument, or of a few places of the data; 0 if there is none. */
@@ -66,6 +74,7 @@ final class Call {
         siteKey = 0;
         queue = 0;
         event = 0;
+        programEvent = 0;
         bytes = 0;
         sample = 0;
         checksum = 0;

@@ -9,11 +9,15 @@ final class Counters {
 
     /** Returns the key's count, with this time. */
     long add(long key) {
-        int slot = Hashes.slot(key, BITS);
         long count = get(key) + 1;
+        set(key, count);
+        return count;
+    }
+
+    void set(long key, long count) {
+        int slot = Hashes.slot(key, BITS);
         keys[slot] = key;
         counts[slot] = count;
-        return count;
     }
 
     long get(long key) {

@@ -28,11 +28,13 @@ final class Hooks {
     private final DispatchTable[] drivers;
     private final Backlog backlog;
     private final Disguise disguise;
+    private final Sampling sampling;
     private final SiteFinder sites = new SiteFinder();
     private final Capture capture = new Capture();
     private volatile boolean findsSites;
 
-    Hooks(List<DispatchTable> drivers, Backlog backlog, Disguise disguise) {
+    Hooks(List<DispatchTable> drivers, Backlog backlog, Disguise disguise, Sampling sampling) {
+        this.sampling = sampling;
         this.drivers = drivers.toArray(DispatchTable[]::new);
         this.backlog = backlog;
         this.disguise = disguise;
@@ -131,8 +133,9 @@ final class Hooks {
         long[] arguments = call.arguments;
         if (function.role == Hooked.Role.ENQUEUE) {
             call.queue = arguments[0];
-            call.programHoldsEvent = arguments[function.eventAt] != 0;
-            if (!call.programHoldsEvent && function.command != CommandKind.MARKER) {
+            call.shapeKey = shapeOf(call);
+            call.weight = sampling.weight(call.shapeKey);
+            if (call.weight > 0 && arguments[function.eventAt] == 0 && function.command != CommandKind.MARKER) {
                 arguments[function.eventAt] = call.eventOut;
             }
         }
@@ -155,10 +158,26 @@ final class Hooks {
     /** Returns the argument that best tells one line from another that calls the same function. */
     private static long subjectOf(Call call) {
         if (call.function.command == CommandKind.KERNEL) {
-            return call.arguments[1] + (call.programHoldsEvent ? 1 : 0);
+            return call.arguments[1] + (asksForEvent(call) ? 1 : 0);
         }
         int sizeAt = call.function == Hooked.CREATE_BUFFER ? 2 : call.function.size.bytesAt();
         return sizeAt == Hooked.NOWHERE ? 0 : call.arguments[sizeAt];
+    }
+
+    private static boolean asksForEvent(Call call) {
+        long event = call.function.eventAt == Hooked.NOWHERE ? 0 : call.arguments[call.function.eventAt];
+        return event != 0 && event != call.eventOut;
+    }
+
+    private static long shapeOf(Call call) {
+        long key = Hashes.mix(Hashes.mix(call.function.slot, call.queue), subjectOf(call));
+        if (call.function != Hooked.LAUNCH) {
+            return key;
+        }
+        long bytes = (long) Math.clamp(call.intArgument(2), 0, 3) * Long.BYTES;
+        long global = call.arguments[4];
+        long group = call.arguments[5];
+        return Hashes.ofMemory(Hashes.ofMemory(key, global, global == 0 ? 0 : bytes), group, group == 0 ? 0 : bytes);
     }
 
     private void findSite(Call call, long subject) {
@@ -174,8 +193,9 @@ final class Hooks {
             findSite(call, call.code);
         } else {
             capture.of(call);
-            if (call.function.command != null && call.programHoldsEvent) {
-                call.event = Native.longAt(call.arguments[call.function.eventAt]);
+            call.programEvent = asksForEvent(call) ? Native.longAt(call.arguments[call.function.eventAt]) : 0;
+            if (call.programEvent != 0 && call.weight > 0) {
+                call.event = call.programEvent;
                 call.driver.call(Hooked.RETAIN_EVENT, call.event);
             } else if (holdsQueue) {
                 call.driver.call(Hooked.RETAIN_QUEUE, call.result);

@@ -12,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 final class Queues {
     private final Map<Long, QueueInfo> queues = new Recent<>();
     private final Map<Long, DeviceInfo> devices = new HashMap<>();
-    private final Map<Long, QueueInfo> latestOfContext = new Recent<>();
+    private final Map<Long, Long> latestOfContext = new Recent<>();
     private long made;
 
     /** Takes a queue that a call made, and lets go of the reference that its hook took. */
@@ -23,7 +23,7 @@ final class Queues {
         QueueInfo queue = new QueueInfo(
                 made, "queue " + made, device, (properties & CL.CL_QUEUE_OUT_OF_ORDER_EXEC_MODE_ENABLE) == 0, false);
         queues.put(call.result, queue);
-        latestOfContext.put(call.arguments[0], queue);
+        latestOfContext.put(call.arguments[0], call.result);
         call.driver.call(Hooked.RELEASE_QUEUE, call.result);
     }
 
@@ -32,10 +32,9 @@ final class Queues {
         return queues.get(handle);
     }
 
-    /** Returns a queue to which an upload that needs none can be charged. */
-    @Nullable
-    QueueInfo inContext(long context) {
-        return latestOfContext.get(context);
+    /** Returns a queue to which an upload that needs none can be charged, or 0. */
+    long inContext(long context) {
+        return latestOfContext.getOrDefault(context, 0L);
     }
 
     @SuppressWarnings("deprecation") // OpenCL has no newer way to tell an integrated GPU

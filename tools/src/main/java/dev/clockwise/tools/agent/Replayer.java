@@ -13,10 +13,12 @@ import java.util.concurrent.locks.LockSupport;
 /** The thread that hands the program's calls to a recording, in their callers' stead. */
 final class Replayer extends Thread implements StandIn {
     private static final long PAUSE_NANOS = 5_000_000;
+    private static final int CALLS_BETWEEN_COLLECTS = 512;
 
     private final Backlog backlog;
     private final PendingCommands pending;
-    private final Recording recording = new Recording(false, Timeline.DEFAULT_LIMIT, System.nanoTime());
+    private final Sampling sampling;
+    private final Recording recording;
     private final Translation translation;
     private final Map<Long, String> siteByKey = new Recent<>();
     private final Map<Hooked, String> siteByFunction = new EnumMap<>(Hooked.class);
@@ -27,12 +29,16 @@ final class Replayer extends Thread implements StandIn {
     private volatile boolean ending;
     private Thread caller = Thread.currentThread();
     private String site = "";
+    private long shapeKey;
+    private int weight;
 
-    Replayer(Backlog backlog, PendingCommands pending) {
+    Replayer(Backlog backlog, PendingCommands pending, Sampling sampling, boolean sampled) {
         super("clockwise-agent");
         setDaemon(true);
         this.backlog = backlog;
         this.pending = pending;
+        this.sampling = sampling;
+        this.recording = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
         this.translation = new Translation(recording, pending);
     }
 
@@ -44,6 +50,12 @@ final class Replayer extends Thread implements StandIn {
     @Override
     public String site() {
         return site;
+    }
+
+    @Override
+    public int weight(int wanted) {
+        sampling.want(shapeKey, wanted);
+        return weight;
     }
 
     @Override
@@ -69,20 +81,29 @@ final class Replayer extends Thread implements StandIn {
                 try {
                     caller = requireNonNull(call.thread);
                     site = siteOf(call);
+                    shapeKey = call.shapeKey;
+                    weight = call.weight;
                     translation.accept(call, site);
                 } finally {
                     backlog.giveBack(call);
                 }
+                if (left % CALLS_BETWEEN_COLLECTS == 0) {
+                    collect();
+                }
             }
-            pending.collect((command, record) -> {
-                caller = command.thread();
-                site = command.site();
-                recording.commandFinished(record);
-            });
+            collect();
             if (backlog.isSettling()) {
                 pending.listShared();
             }
         }
+    }
+
+    private void collect() {
+        pending.collect((command, record) -> {
+            caller = command.thread();
+            site = command.site();
+            recording.commandFinished(record);
+        });
     }
 
     /** A call whose line was not looked up has that of the last one like it. */

@@ -47,7 +47,7 @@ final class Translation {
     }
 
     void accept(Call call, String site) {
-        if (call.function.call != null) {
+        if (call.function.call != null && listener.timesHost()) {
             listener.callReturned(new CallRecord(call.function.call, call.start, call.end, 1));
         }
         if (call.code != CL.CL_SUCCESS) {
@@ -90,13 +90,8 @@ final class Translation {
         boolean isMemory = kind == ResourceKind.BUFFER || kind == ResourceKind.IMAGE;
         Handles.Handle handle = handles.add(call.result, kind, isMemory ? call.bytes : 0, site);
         if (isMemory) {
-            listener.spanEnded(new Span(
-                    Activity.ALLOCATE,
-                    call.function.function,
-                    queues.inContext(call.arguments[0]),
-                    call.start,
-                    call.end,
-                    fingerprints.of(call)));
+            call.queue = queues.inContext(call.arguments[0]);
+            span(call, Activity.ALLOCATE, call.function.function, fingerprints.of(call));
             return;
         }
         if (kind == ResourceKind.QUEUE) {
@@ -142,15 +137,17 @@ final class Translation {
     private void enqueued(Call call, String site) {
         QueueInfo queue = queues.of(call.queue);
         CommandInfo command = describe(call);
-        if (call.programHoldsEvent) {
-            handles.add(call.event, ResourceKind.EVENT, 0, site);
+        if (call.programEvent != 0) {
+            handles.add(call.programEvent, ResourceKind.EVENT, 0, site);
         }
-        boolean first = queue != null && isFirst(call, command, queue);
-        if (queue != null && call.event != 0 && listener.commandIssued(command, queue, first)) {
+        boolean first = queue != null && isFirst(call, command, queue) && call.event != 0;
+        // A marker has an event only if the program asked for one.
+        boolean counts = call.event != 0 || call.weight == 0;
+        if (queue != null && counts && listener.commandIssued(command, queue, first)) {
             pending.add(new PendingCommands.Pending(
                     call.driver,
                     call.event,
-                    call.programHoldsEvent,
+                    call.programEvent != 0,
                     command,
                     queue,
                     requireNonNull(call.thread),
@@ -211,6 +208,8 @@ final class Translation {
     }
 
     private void span(Call call, Activity activity, String subject, @Nullable Contents contents) {
-        listener.spanEnded(new Span(activity, subject, queues.of(call.queue), call.start, call.end, contents));
+        if (listener.timesHost()) {
+            listener.spanEnded(new Span(activity, subject, queues.of(call.queue), call.start, call.end, contents));
+        }
     }
 }

@@ -5,6 +5,7 @@ import static dev.clockwise.tools.agent.Watched.lineOf;
 import static dev.clockwise.tools.agent.Watched.plain;
 import static dev.clockwise.tools.agent.Watched.results;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assumptions.assumeThat;
 
 import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.model.Audit;
@@ -26,6 +27,7 @@ import programs.Inquisitive;
 import programs.OnJocl;
 import programs.OnLwjgl;
 import programs.Pinning;
+import programs.Posters;
 
 @EnabledOnOs(OS.LINUX)
 @Timeout(180)
@@ -72,6 +74,23 @@ class AgentTest {
                 .output());
 
         assertThat(watched).isEqualTo(unwatched);
+    }
+
+    @Test
+    void samplingCountsAllAndTimesFew() throws Exception {
+        Path file = folder.resolve("report.json");
+        plain(Posters.class)
+                .options(agent(file + ",sampled"))
+                .run("launch-overhead")
+                .successfulOutput();
+        Report report = Report.read(file);
+
+        assertThat(report.command("add").count()).isEqualTo(50_000);
+        assertThat(report.pending()).isZero();
+        assumeThat(report.command("add").totalNanos())
+                .as("the driver has a clock")
+                .isPositive();
+        assertThat(report.command("add").steady().count()).isBetween(100L, 25_000L);
     }
 
     private static long allocated(String output) {

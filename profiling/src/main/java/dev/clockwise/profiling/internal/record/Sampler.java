@@ -42,6 +42,11 @@ final class Sampler {
             return true;
         }
         issued++;
+        if (Thread.currentThread() instanceof StandIn standIn) {
+            // The choice had to be made before the call.
+            int weight = standIn.weight(nextBlockSize());
+            return weight > 0 && weights.add(weight);
+        }
         if (position == blockSize) {
             blockSize = nextBlockSize();
             chosen = random.nextInt(blockSize);

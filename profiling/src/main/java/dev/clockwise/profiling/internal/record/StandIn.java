@@ -7,4 +7,11 @@ public interface StandIn {
 
     /** Returns the line that made it, or nothing. */
     String site();
+
+    /**
+     * Returns how many runs the command being handed over stands for, or 0 if it was not timed.
+     *
+     * @param wanted how many the next ones like it should stand for
+     */
+    int weight(int wanted);
 }
