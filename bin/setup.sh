@@ -68,19 +68,28 @@ install_missing() {
   [ -z "$what" ] || install_packages "${what#, }" "${packages[@]}"
 }
 
-# Builds a module if any source is newer than its last build, and runs a main class of it.
+# Builds a module if any source is newer than the given file of its last build.
+build() {
+  local module=$1 product=$2
+  if [ ! -f "$product" ] || [ ! -d "$root/core/target" ] ||
+    [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$product" -print -quit)" ]; then
+    echo "Building..." >&2
+    (cd "$root" && mvn -B -q -Dmaven.test.skip -pl "$module" -am package >&2)
+    touch "$product"
+  fi
+}
+
+start_java() {
+  # The JVM takes its output encoding from the locale, and times are printed in µs.
+  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
+  exec "${jdk_bin}java" --enable-native-access=ALL-UNNAMED -Dstdout.encoding=UTF-8 ${JAVA_OPTS:-} "$@"
+}
+
+# Runs a main class of a module.
 launch() {
   local module=$1 main=$2 classpath=$root/$1/target/classpath
   shift 2
   install_missing
-  if [ ! -f "$classpath" ] || [ ! -d "$root/core/target" ] ||
-    [ -n "$(find "$root"/pom.xml "$root"/*/pom.xml "$root"/*/src/main -newer "$classpath" -print -quit)" ]; then
-    echo "Building..." >&2
-    (cd "$root" && mvn -B -q -Dmaven.test.skip -pl "$module" -am package >&2)
-    touch "$classpath"
-  fi
-  # The JVM takes its output encoding from the locale, and times are printed in µs.
-  # shellcheck disable=SC2086 # JAVA_OPTS is a list of words
-  exec "${jdk_bin}java" --enable-native-access=ALL-UNNAMED -Dstdout.encoding=UTF-8 ${JAVA_OPTS:-} \
-    -cp "$root/$module/target/classes:$(<"$classpath")" "$main" "$@"
+  build "$module" "$classpath"
+  start_java -cp "$root/$module/target/classes:$(<"$classpath")" "$main" "$@"
 }

@@ -10,6 +10,7 @@ import dev.clockwise.internal.program.Param;
 import dev.clockwise.trace.Extent;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
@@ -69,6 +70,11 @@ public final class Kernel implements AutoCloseable {
     /** Returns the most work-items that one of its groups may have on every device of the context. */
     public long maxGroupSize() {
         return shared.context().leastOf(device -> shared.limits(device).maxGroupSize());
+    }
+
+    /** Returns the groups that its source requires with {@code reqd_work_group_size}. */
+    public Optional<Extent> requiredGroupSize() {
+        return Optional.ofNullable(requiredGroup);
     }
 
     /** Returns the number that the device likes a group's size to be a multiple of. */

@@ -73,8 +73,14 @@ class ArgumentTest extends DeviceTest {
                 .withMessageContaining("no value for values");
         assertThat(add.parameters())
                 .containsExactly(
-                        new Parameter("amount", "int", "int amount"),
-                        new Parameter("values", "int*", "global int* values"));
+                        new Parameter(
+                                "amount", "int", "int amount", 4, List.of(new Parameter.Field("", Type.INT, 0, 4))),
+                        new Parameter(
+                                "values",
+                                "int*",
+                                "global int* values",
+                                4,
+                                List.of(new Parameter.Field("", Type.INT, 0, 4))));
     }
 
     @Test
