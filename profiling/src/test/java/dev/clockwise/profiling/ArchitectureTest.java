@@ -6,6 +6,7 @@ import static com.tngtech.archunit.library.dependencies.SlicesRuleDefinition.sli
 import com.tngtech.archunit.core.domain.JavaClasses;
 import com.tngtech.archunit.core.importer.ClassFileImporter;
 import com.tngtech.archunit.core.importer.ImportOption;
+import dev.clockwise.Queue;
 import org.junit.jupiter.api.Test;
 
 class ArchitectureTest {
@@ -26,6 +27,18 @@ class ArchitectureTest {
                 .resideInAnyPackage(
                         "org.jocl..",
                         "dev.clockwise.internal.(driver|queue|memory|context|util|data|launch|program|transfer|signal)")
+                .check(PROFILING);
+    }
+
+    @Test
+    void aBenchmarkFinishesItsQueueOnlyWhereItCanBeCancelled() {
+        noClasses()
+                .that()
+                .resideInAPackage("..benchmark")
+                .and()
+                .doNotHaveSimpleName("Waits")
+                .should()
+                .callMethod(Queue.class, "finish")
                 .check(PROFILING);
     }
 

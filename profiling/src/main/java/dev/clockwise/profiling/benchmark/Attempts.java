@@ -1,7 +1,5 @@
 package dev.clockwise.profiling.benchmark;
 
-import dev.clockwise.Command;
-import dev.clockwise.Queue;
 import dev.clockwise.error.BuildException;
 import dev.clockwise.error.ClException;
 import org.jspecify.annotations.Nullable;
@@ -17,7 +15,7 @@ final class Attempts {
     private Attempts() {}
 
     /** Returns why it failed, or null, and leaves the queue usable. */
-    static @Nullable String problemWith(Queue queue, Attempt attempt) {
+    static @Nullable String problemWith(Waits waits, Attempt attempt) {
         try {
             return attempt.make();
         } catch (BuildException e) {
@@ -29,17 +27,17 @@ final class Attempts {
         } catch (IllegalArgumentException e) {
             return e.getMessage();
         } catch (ClException e) {
-            acknowledge(queue);
+            acknowledge(waits);
             return e.getMessage();
         }
     }
 
     /** Clears the failure from the queue. A driver that has given up fails the second time too, which ends the search. */
-    private static void acknowledge(Queue queue) {
+    private static void acknowledge(Waits waits) {
         try {
-            queue.finish();
+            waits.finish();
         } catch (ClException e) {
-            queue.enqueue(Command.marker()).finish();
+            waits.finish();
         }
     }
 }

@@ -77,8 +77,9 @@ public final class Benchmark {
     }
 
     /**
-     * Disqualifies a variant whose output differs from the first variant's by more than {@code tolerance} times the larger of 1 and
-     * the expected value. Each starts from the same contents.
+     * Disqualifies a variant whose output differs from the first variant's by more than {@code tolerance} times the larger of the
+     * expected value and the output's scale. That is about the median size of its numbers other than zero, or 1 for integers. Each variant
+     * starts from the same contents.
      */
     public Benchmark checking(Region<?> output, double tolerance) {
         if (!(tolerance >= 0)) {
@@ -101,7 +102,10 @@ public final class Benchmark {
         return with(s -> s.bytes = requirePositive("bytes", count));
     }
 
-    /** Ends a run, as an interrupt does, once the condition holds. */
+    /**
+     * Ends a run, as an interrupt does, once the condition holds, even while a kernel hangs. The calling thread asks it at least every
+     * 50 ms while it waits. What is enqueued by then still runs.
+     */
     public Benchmark cancelWhen(BooleanSupplier condition) {
         return with(s -> s.cancelled = requireNonNull(condition));
     }

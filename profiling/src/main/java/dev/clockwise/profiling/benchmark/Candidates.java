@@ -47,7 +47,7 @@ final class Candidates implements AutoCloseable {
         }
         int done = 0;
         for (Configuration configuration : all) {
-            setup.requireNotCancelled();
+            setup.waits().requireNotCancelled();
             String problem = problemWith(configuration, launch);
             if (problem != null) {
                 skipped.add(new Ranking.Disqualified(configuration.toString(), problem));
@@ -66,7 +66,7 @@ final class Candidates implements AutoCloseable {
 
     private @Nullable String problemWith(
             Configuration configuration, BiFunction<Kernel, Configuration, Command> launch) {
-        return Attempts.problemWith(setup.queue(), () -> {
+        return Attempts.problemWith(setup.waits(), () -> {
             Command command = launch.apply(program(configuration).kernel(kernel), configuration);
             Runner runner = runners.apply(Variant.of(configuration.toString(), command));
             String difference = firstRun(runner);

@@ -53,9 +53,10 @@ final class Explainer {
 
     static Explanation explain(Benchmark benchmark, Launch launch) {
         Setup setup = benchmark.setup;
-        setup.requireNotCancelled();
+        setup.waits().requireNotCancelled();
         // A part without work-items is checked like the whole, and waits for the same events.
-        setup.queue().enqueue(launch.splitBy(0, 1).getFirst()).finish();
+        setup.queue().enqueue(launch.splitBy(0, 1).getFirst());
+        setup.waits().finish();
         Specimen specimen = new Specimen(launch, setup.queue().device());
         if (specimen.tile.size().volume() == 0) {
             throw new IllegalArgumentException("Cannot explain " + launch + ": it has no work-items");
@@ -65,7 +66,7 @@ final class Explainer {
                     "Cannot explain " + launch.name() + ": its runs would change the variable " + variable
                             + " of its program, which cannot be copied. Pass that in a buffer.");
         });
-        try (Workspace workspace = new Workspace(setup.queue())) {
+        try (Workspace workspace = new Workspace(setup.waits())) {
             Explainer explainer = new Explainer(benchmark, specimen, workspace);
             Setup cold = explainer.benchmark.mode(Mode.COLD_CACHE).setup;
             return cold.withRunners(explainer::run);
@@ -102,8 +103,8 @@ final class Explainer {
     }
 
     private void admit(Plan plan, Function<Variant, Runner> runners, boolean repeats) {
-        benchmark.setup.requireNotCancelled();
-        String problem = Attempts.problemWith(workspace.queue, () -> {
+        benchmark.setup.waits().requireNotCancelled();
+        String problem = Attempts.problemWith(workspace.waits, () -> {
             Runner runner =
                     runners.apply(new Variant(plan.name(), plan.commands().get()));
             Match match = Match.NOT_COMPARED;

@@ -14,7 +14,7 @@ import org.jspecify.annotations.Nullable;
 record OutputCheck<A>(Region<A> output, double tolerance) {
     /** Runs the reference, and returns a judge of other variants. */
     Judge start(Setup setup, Runner reference) {
-        return new Judge(setup.queue(), reference);
+        return new Judge(setup.waits(), reference);
     }
 
     /**
@@ -22,15 +22,17 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
      * answer that would let a variant pass without writing. Closing it puts the user's contents back.
      */
     final class Judge implements AutoCloseable {
+        private final Waits waits;
         private final Queue queue;
         private final String referenceName;
         private final List<A> starts;
         private final List<A> expected;
 
-        private Judge(Queue queue, Runner reference) {
-            this.queue = queue;
+        private Judge(Waits waits, Runner reference) {
+            this.waits = waits;
+            this.queue = waits.queue();
             this.referenceName = reference.variant.name();
-            A original = queue.read(output);
+            A original = read();
             A zeros = queue.write(
                             output,
                             ByteBuffer.allocate(Math.toIntExact(output.bytes())).order(ByteOrder.nativeOrder()))
@@ -42,7 +44,7 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
                 this.expected = results(reference);
             } catch (RuntimeException | Error e) {
                 try {
-                    queue.write(output, original);
+                    close();
                 } catch (RuntimeException suppressed) {
                     e.addSuppressed(suppressed);
                 }
@@ -50,6 +52,7 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
             }
             if (IntStream.range(0, starts.size()).allMatch(i -> Objects.deepEquals(starts.get(i), expected.get(i)))) {
                 close();
+                waits.finish();
                 throw new IllegalArgumentException(
                         referenceName + " leaves " + output + " as it was, so checking it would prove nothing;"
                                 + " check the buffer that it writes, with inputs that give more than zeros");
@@ -65,7 +68,7 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
                 } else {
                     runner.runOnce();
                 }
-                results.add(queue.read(output));
+                results.add(read());
             }
             return results;
         }
@@ -83,9 +86,15 @@ record OutputCheck<A>(Region<A> output, double tolerance) {
                     .orElse(null);
         }
 
+        private A read() {
+            waits.finish();
+            return queue.read(output);
+        }
+
+        /** It does not wait, since the run may have been cancelled because a kernel hangs. */
         @Override
         public void close() {
-            queue.write(output, starts.get(0));
+            queue.enqueue(output.upload(starts.get(0)));
         }
     }
 }

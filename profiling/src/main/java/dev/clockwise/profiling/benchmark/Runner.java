@@ -30,6 +30,7 @@ final class Runner implements Subject {
 
     private final Setup setup;
     private final Queue queue;
+    private final Waits waits;
     private final @Nullable Command evictCaches;
     private final ClockStep clockStep = new ClockStep();
     private double lastNanos;
@@ -40,6 +41,7 @@ final class Runner implements Subject {
     Runner(Setup setup, Variant variant, @Nullable Command evictCaches) {
         this.setup = setup;
         this.queue = setup.queue();
+        this.waits = setup.waits();
         this.variant = variant;
         this.evictCaches = evictCaches;
     }
@@ -47,9 +49,9 @@ final class Runner implements Subject {
     /** Makes the first run, which is kept apart from all others. */
     void runFirst() {
         setup.before().forEach(queue::enqueue);
-        queue.finish();
+        waits.finish();
         long start = System.nanoTime();
-        lastNanos = execution(submitAll());
+        lastNanos = timeOneRun();
         firstWallNanos = System.nanoTime() - start;
         firstExecutionNanos = (long) lastNanos;
     }
@@ -77,7 +79,7 @@ final class Runner implements Subject {
 
     @Override
     public double[] burst(int samples) {
-        setup.requireNotCancelled();
+        waits.requireNotCancelled();
         if (setup.mode() != Mode.COLD_CACHE && lastNanos < SELF_WARMING_NANOS) {
             prepare();
             variant.commands().forEach(queue::enqueue);
@@ -87,7 +89,7 @@ final class Runner implements Subject {
             prepare();
             runs.add(batch == 1 ? submitAll() : submitBatch());
         }
-        queue.finish();
+        waits.finish(last(runs.getLast()));
         double[] times = runs.stream()
                 .mapToDouble(run -> batch == 1 ? execution(run) : span(run) / batch)
                 .toArray();
@@ -106,8 +108,18 @@ final class Runner implements Subject {
             queue.enqueue(evictCaches);
         }
         if (setup.mode() == Mode.ONE_AT_A_TIME) {
-            queue.finish();
+            waits.finish();
         }
+    }
+
+    private double timeOneRun() {
+        Event[] run = submitAll();
+        waits.awaitEnd(last(run));
+        return execution(run);
+    }
+
+    private static Event last(Event[] run) {
+        return run[run.length - 1];
     }
 
     private Event[] submitAll() {
@@ -146,9 +158,9 @@ final class Runner implements Subject {
         return IntStream.range(0, 3)
                 .mapToDouble(i -> {
                     setup.before().forEach(queue::enqueue);
-                    queue.finish();
+                    waits.finish();
                     LockSupport.parkNanos(TimeUnit.MILLISECONDS.toNanos(IDLE_MILLIS));
-                    return execution(submitAll());
+                    return timeOneRun();
                 })
                 .toArray();
     }

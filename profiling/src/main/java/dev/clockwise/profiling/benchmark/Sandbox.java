@@ -16,6 +16,7 @@ import java.util.Objects;
 import java.util.function.Predicate;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Copies of a launch's arguments, with the contents that each run starts from and those that it should leave. */
 final class Sandbox {
@@ -36,6 +37,9 @@ final class Sandbox {
         final Region<?> start;
         Region<?> expected;
         boolean changes;
+
+        @Nullable
+        Scale scale;
 
         Slot(String parameter, Region<?> original, Region<?> working, Region<?> start) {
             this.parameter = parameter;
@@ -69,7 +73,7 @@ final class Sandbox {
         } else {
             takeStartAfter(setUp);
         }
-        queue.finish();
+        workspace.waits.finish();
     }
 
     private void takeStart() {
@@ -79,11 +83,11 @@ final class Sandbox {
     /** A set-up works on the user's own buffers, so those are put back. */
     private void takeStartAfter(List<Command> setUp) {
         slots.forEach(slot -> queue.enqueue(Workspace.copy(slot.original, slot.working)));
-        queue.finish();
+        workspace.waits.finish();
         try {
             setUp.forEach(queue::enqueue);
             takeStart();
-            queue.finish();
+            workspace.waits.finish();
         } finally {
             slots.forEach(slot -> queue.enqueue(Workspace.copy(slot.working, slot.original)));
         }
@@ -97,6 +101,7 @@ final class Sandbox {
     void expectOutputOf(Command reference) {
         reset();
         queue.enqueue(reference);
+        workspace.waits.finish();
         for (Slot slot : slots) {
             slot.changes = unequalPieces(slot).findAny().isPresent();
             if (slot.changes) {
@@ -136,20 +141,34 @@ final class Sandbox {
         Object expected = queue.read(piece(slot.expected, first));
         Object actual = queue.read(piece);
         long index = first * (Array.getLength(actual) / piece.length());
-        String difference = Differences.first(slot.parameter, index, piece.type(), expected, actual, tolerance);
+        Scale scale = scaleOf(slot);
+        String difference =
+                new Differences(scale, tolerance).first(slot.parameter, index, piece.type(), expected, actual);
         if (difference == null) {
             return Match.SAME;
         }
-        String large =
-                Differences.first(slot.parameter, index, piece.type(), expected, actual, Math.max(tolerance, CLOSE));
+        String large = new Differences(scale, Math.max(tolerance, CLOSE))
+                .first(slot.parameter, index, piece.type(), expected, actual);
         return large == null ? new Match(Output.CLOSE, difference) : new Match(Output.DIFFERENT, large);
+    }
+
+    private Scale scaleOf(Slot slot) {
+        if (slot.scale == null) {
+            slot.scale = new Scale(
+                    slot.expected.type(), pieces(slot).mapToObj(first -> queue.read(piece(slot.expected, first))));
+        }
+        return slot.scale;
+    }
+
+    /** Returns the first element of each piece. */
+    private static LongStream pieces(Slot slot) {
+        long step = pieceLength(slot.working);
+        return LongStream.iterate(0, first -> first < slot.working.length(), first -> first + step);
     }
 
     /** Returns the first element of each piece whose bytes are not those expected. */
     private LongStream unequalPieces(Slot slot) {
-        long step = pieceLength(slot.working);
-        return LongStream.iterate(0, first -> first < slot.working.length(), first -> first + step)
-                .filter(first -> !Objects.deepEquals(raw(slot.expected, first), raw(slot.working, first)));
+        return pieces(slot).filter(first -> !Objects.deepEquals(raw(slot.expected, first), raw(slot.working, first)));
     }
 
     private Object raw(Region<?> whole, long first) {

@@ -11,7 +11,6 @@ import dev.clockwise.trace.DeviceType;
 import java.time.Duration;
 import java.util.List;
 import java.util.Random;
-import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.function.Function;
@@ -39,10 +38,8 @@ record Setup(
         return new Procedure(least, nanos, precision, margin, System::nanoTime, new Random());
     }
 
-    void requireNotCancelled() {
-        if (cancelled.getAsBoolean() || Thread.currentThread().isInterrupted()) {
-            throw new CancellationException("The benchmark was cancelled");
-        }
+    Waits waits() {
+        return new Waits(queue, cancelled);
     }
 
     /** Runs {@code body} with a way to make runners, whose memory for emptying the caches lasts that long. */

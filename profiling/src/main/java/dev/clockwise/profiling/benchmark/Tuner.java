@@ -124,11 +124,14 @@ public final class Tuner {
                     partial -> axis.values.stream().map(value -> partial.with(axis.name, value, axis.isDefine)));
         }
         List<Configuration> allowed = all.filter(constraint).toList();
-        return benchmark.setup.withRunners(runners -> {
+        Tuning tuning = benchmark.setup.withRunners(runners -> {
             try (Candidates candidates = new Candidates(benchmark.setup, source, kernel, runners)) {
                 candidates.admit(allowed, reference, launch, progress);
                 return new Search(benchmark, progress).run(candidates);
             }
         });
+        // The checked output is being put back.
+        benchmark.setup.waits().finish();
+        return tuning;
     }
 }

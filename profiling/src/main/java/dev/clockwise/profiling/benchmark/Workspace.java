@@ -21,12 +21,14 @@ import java.util.Map;
 /** Owns the memory and the programs that experiments use in place of the user's. */
 final class Workspace implements AutoCloseable {
     final Queue queue;
+    final Waits waits;
 
     private final Context context;
     private final Deque<Runnable> releases = new ArrayDeque<>();
 
-    Workspace(Queue queue) {
-        this.queue = queue;
+    Workspace(Waits waits) {
+        this.waits = waits;
+        this.queue = waits.queue();
         this.context = queue.context();
     }
 

@@ -31,7 +31,7 @@ class SandboxTest extends Workbench {
 
     private void assertActsAlikeOnCopies(Launch launch, Region<?>... originals) {
         List<?> before = List.of(originals).stream().map(queue::read).toList();
-        try (Workspace workspace = new Workspace(queue)) {
+        try (Workspace workspace = new Workspace(new Waits(queue, () -> false))) {
             Sandbox sandbox = new Sandbox(workspace, launch, List.of());
             runOn(sandbox, launch);
             for (int i = 0; i < originals.length; i++) {
@@ -90,7 +90,7 @@ class SandboxTest extends Workbench {
     void namesADifferenceFarIntoALargeBufferAndUndoesARun() {
         Buffer<int[]> values = cl.buffer(Type.INT, 3_000_000);
         Launch launch = add(values).kernel().with(5, values).over(1).startingAt(2_999_999);
-        try (Workspace workspace = new Workspace(queue)) {
+        try (Workspace workspace = new Workspace(new Waits(queue, () -> false))) {
             Sandbox sandbox = new Sandbox(workspace, launch, List.of());
             Launch copy = runOn(sandbox, launch);
             queue.enqueue(copy);
