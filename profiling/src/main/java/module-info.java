@@ -11,6 +11,7 @@ module dev.clockwise.profiling {
 
     exports dev.clockwise.profiling;
     exports dev.clockwise.profiling.benchmark;
+    exports dev.clockwise.profiling.diff;
     exports dev.clockwise.profiling.model;
 
     provides dev.clockwise.trace.ListenerProvider with

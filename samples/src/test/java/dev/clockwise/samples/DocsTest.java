@@ -37,6 +37,7 @@ class DocsTest {
             import dev.clockwise.error.*;
             import dev.clockwise.profiling.*;
             import dev.clockwise.profiling.benchmark.*;
+            import dev.clockwise.profiling.diff.*;
             import dev.clockwise.profiling.model.*;
             import dev.clockwise.trace.*;
             import java.io.IOException;
