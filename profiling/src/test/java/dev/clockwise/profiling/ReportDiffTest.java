@@ -138,7 +138,7 @@ class ReportDiffTest {
         Change once = change(run(1, 1), run(1, 10));
         assertThat(once.verdict()).isEqualTo(NOT_JUDGED);
         assertThat(once.note()).isEqualTo("too few timed runs");
-        assertThat(ReportDiff.of(processes(1, 1, 1.1, 0.9), processes(1, 10, 11, 9))
+        assertThat(ReportDiff.of(processes(1, 1, 1.1, 0.9, 1.2, 0.8), processes(1, 10, 11, 9, 12, 8))
                         .command("k")
                         .verdict())
                 .isEqualTo(SLOWER);
@@ -157,9 +157,9 @@ class ReportDiffTest {
 
     @Test
     void anotherMixOfShortAndLongRunsIsNotAnotherSpeed() {
-        assertThat(change(run(1000, i -> i % 5 < 3 ? 1 : 9), run(1000, i -> i % 5 < 2 ? 1 : 9))
-                        .verdict())
-                .isEqualTo(WITHIN_NOISE);
+        Change change = change(run(1000, i -> i % 5 < 3 ? 1 : 9), run(1000, i -> i % 5 < 2 ? 1 : 9));
+        assertThat(change.verdict()).isEqualTo(WITHIN_NOISE);
+        assertThat(change.note()).startsWith("the median moved, but the fastest runs did not");
     }
 
     @Test

@@ -30,6 +30,7 @@ final class CommandChanges {
     private static final double SHORT_RUN_SPREAD = 2.5;
     private static final long SHORT_RUN_NANOS = 500_000;
 
+    private static final double FASTEST_RUNS = 0.05;
     private static final double NOTABLE_TAIL = 3;
 
     private record Key(String name, CommandKind kind) {}
@@ -143,17 +144,21 @@ final class CommandChanges {
         if (fewest == 0) {
             return notJudged("no usable timestamps");
         }
-        if (fewest < LEAST_RUNS && !sides.showSpread()) {
+        if (fewest < LEAST_RUNS && !sides.areMany()) {
             return notJudged("too few timed runs");
         }
-        // Other work on the machine moves the median, and so does another mix of sizes. The lower quartile must agree.
-        speedup = Noise.covering(speedupAt(0.5), speedupAt(0.25));
+        // Other work on the machine moves the median, and so does another mix of sizes. The fastest runs must agree.
+        Estimate ofMedian = speedupAt(0.5);
+        speedup = Noise.covering(ofMedian, speedupAt(FASTEST_RUNS));
         Verdict verdict = Noise.verdict(speedup);
         if (verdict.isChange() && medians.distance() < LEAST_NANOS) {
             notes.add("differs by under " + Units.nanos((double) LEAST_NANOS));
             return Verdict.WITHIN_NOISE;
         }
         if (!verdict.isChange()) {
+            if (Noise.verdict(ofMedian).isChange()) {
+                notes.add("the median moved, but the fastest runs did not");
+            }
             noteTail();
         }
         return verdict;

@@ -9,8 +9,6 @@ import java.util.stream.Stream;
 
 /** Says which findings came and went. A finding near its threshold comes and goes by itself, so being on one side is not enough. */
 final class FindingChanges {
-    /** With so many a side, chance puts a finding in all of one and none of the other at most once in 500 times. */
-    private static final int CONVINCING_PROCESSES = 5;
 
     private final Sides sides;
     private final List<Change> commands;
@@ -70,7 +68,7 @@ final class FindingChanges {
         if (sides.mixSampledAndFull()) {
             return false;
         }
-        if (sides.fewestProcesses() >= CONVINCING_PROCESSES) {
+        if (sides.areMany()) {
             return true;
         }
         // The machine's other work decides this one.

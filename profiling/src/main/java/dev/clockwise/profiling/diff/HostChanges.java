@@ -14,9 +14,9 @@ import java.util.function.Predicate;
 /** Judges the wall time and the parts of the time account, of which each process gives just one figure. */
 final class HostChanges {
     /** What processes are assumed to differ by. Host time takes in the JIT, the collector and the scheduler. */
-    private static final double SPREAD = 2;
+    private static final double SPREAD = 3;
     /** The same for the parts that are little but waiting to be scheduled. */
-    private static final double SCHEDULER_SPREAD = 4;
+    private static final double SCHEDULER_SPREAD = 5;
 
     // One pause can multiply a small part, so a change must also be a share of the longer wall time, and a time in
     // itself.

@@ -16,7 +16,7 @@ final class Noise {
     private static final double RISK = 0.01;
     private static final double DEVIATIONS = NormalDistribution.of(0, 1).inverseSurvivalProbability(RISK / 2);
     /** The two sides ran at different times, so processes that agree among themselves may still share a drift. */
-    private static final double DRIFT = 1.05;
+    private static final double DRIFT = 1.1;
 
     private Noise() {}
 

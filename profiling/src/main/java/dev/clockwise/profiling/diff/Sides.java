@@ -9,6 +9,8 @@ import java.util.stream.Stream;
 record Sides(List<Report> before, List<Report> after) {
     /** Fewer processes say too little of their spread. */
     static final int LEAST_PROCESSES = 3;
+    /** With so many a side, chance sets all of one apart from all of the other less than once in 100 times. */
+    private static final int MANY_PROCESSES = 5;
 
     Sides {
         before = checked("before", before);
@@ -26,12 +28,12 @@ record Sides(List<Report> before, List<Report> after) {
         return List.copyOf(reports);
     }
 
-    int fewestProcesses() {
-        return Math.min(before.size(), after.size());
+    boolean areMany() {
+        return Math.min(before.size(), after.size()) >= MANY_PROCESSES;
     }
 
     boolean showSpread() {
-        return fewestProcesses() >= LEAST_PROCESSES;
+        return Math.min(before.size(), after.size()) >= LEAST_PROCESSES;
     }
 
     boolean anySampled() {
