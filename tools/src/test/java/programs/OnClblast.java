@@ -39,7 +39,7 @@ public final class OnClblast {
                                 JAVA_LONG,
                                 JAVA_LONG,
                                 JAVA_LONG));
-        OnLwjgl cl = new OnLwjgl();
+        OnLwjgl cl = new OnLwjgl(0);
         float[] host = new float[64];
         long y = CL10.clCreateBuffer(cl.context, CL10.CL_MEM_COPY_HOST_PTR, host, null);
         Arrays.fill(host, 1);

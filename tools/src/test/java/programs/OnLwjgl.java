@@ -15,18 +15,18 @@ public final class OnLwjgl {
     final long context;
     final long queue;
 
-    OnLwjgl() {
+    OnLwjgl(long queueProperties) {
         PointerBuffer platform = BufferUtils.createPointerBuffer(1);
         PointerBuffer device = BufferUtils.createPointerBuffer(1);
         CL10.clGetPlatformIDs(platform, (IntBuffer) null);
         CL10.clGetDeviceIDs(
                 platform.get(0), CL10.CL_DEVICE_TYPE_CPU | CL10.CL_DEVICE_TYPE_GPU, device, (IntBuffer) null);
         context = CL10.clCreateContext(null, device, null, 0, (IntBuffer) null);
-        queue = CL10.clCreateCommandQueue(context, device.get(0), 0, (IntBuffer) null);
+        queue = CL10.clCreateCommandQueue(context, device.get(0), queueProperties, (IntBuffer) null);
     }
 
     public static void main(String[] arguments) {
-        OnLwjgl cl = new OnLwjgl();
+        OnLwjgl cl = new OnLwjgl(0);
         long program = clCreateProgramWithSource(cl.context, PlainJocl.SOURCE, null);
         clBuildProgram(program, (PointerBuffer) null, "", null, 0);
         long add = clCreateKernel(program, "add", (IntBuffer) null);

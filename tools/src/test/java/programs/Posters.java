@@ -1,6 +1,7 @@
 package programs;
 
 import static org.jocl.CL.CL_DEVICE_PARTITION_EQUALLY;
+import static org.jocl.CL.CL_DEVICE_PARTITION_MAX_SUB_DEVICES;
 import static org.jocl.CL.CL_MEM_READ_WRITE;
 import static org.jocl.CL.CL_PROFILING_COMMAND_END;
 import static org.jocl.CL.CL_QUEUE_PROFILING_ENABLE;
@@ -14,6 +15,7 @@ import static org.jocl.CL.clEnqueueNDRangeKernel;
 import static org.jocl.CL.clEnqueueWriteBuffer;
 import static org.jocl.CL.clFinish;
 import static org.jocl.CL.clFlush;
+import static org.jocl.CL.clGetDeviceInfo;
 import static org.jocl.CL.clGetEventProfilingInfo;
 import static org.jocl.CL.clReleaseMemObject;
 
@@ -62,9 +64,10 @@ public final class Posters {
     private static void firstLaunch(PlainJocl cl) {
         cl_kernel add = cl.kernel("add");
         PlainJocl.bind(add, 1, clCreateBuffer(cl.context, CL_MEM_READ_WRITE, 4L << 16, null, null));
-        for (long group = 1; group <= 128; group *= 2) {
+        for (long group = 1; group <= 32; group++) {
             for (int i = 0; i < 3; i++) {
-                clEnqueueNDRangeKernel(cl.queue, add, 1, null, new long[] {4096}, new long[] {group}, 0, null, null);
+                clEnqueueNDRangeKernel(
+                        cl.queue, add, 1, null, new long[] {64 * group}, new long[] {group}, 0, null, null);
                 clFinish(cl.queue);
             }
         }
@@ -83,7 +86,8 @@ public final class Posters {
         cl_device_partition_property equally = new cl_device_partition_property();
         equally.addProperty(CL_DEVICE_PARTITION_EQUALLY, 1);
         int[] count = new int[1];
-        if (clCreateSubDevices(cl.device, equally, 0, null, count) != CL_SUCCESS || count[0] < 2) {
+        clGetDeviceInfo(cl.device, CL_DEVICE_PARTITION_MAX_SUB_DEVICES, 4, Pointer.to(count), null);
+        if (count[0] < 2 || clCreateSubDevices(cl.device, equally, 0, null, count) != CL_SUCCESS) {
             System.out.println("one device");
             return;
         }

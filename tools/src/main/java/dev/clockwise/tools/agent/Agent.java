@@ -26,7 +26,7 @@ public final class Agent {
     public static void main(String[] arguments) {
         try {
             attach(Options.parse(arguments[0]));
-        } catch (ReflectiveOperationException | RuntimeException | LinkageError e) {
+        } catch (ReflectiveOperationException | RuntimeException | Error e) {
             Throwable cause = e instanceof ExceptionInInitializerError && e.getCause() != null ? e.getCause() : e;
             say("the program runs without a profile. " + cause.getMessage());
         }
@@ -86,13 +86,13 @@ public final class Agent {
         watched.forEach(DispatchTable::restore);
         try {
             replayer.finish();
+            write(true);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
-        write(true);
     }
 
-    private synchronized void write(boolean isLast) {
+    private synchronized void write(boolean isLast) throws InterruptedException {
         if (ended) {
             return;
         }

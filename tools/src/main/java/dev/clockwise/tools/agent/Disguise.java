@@ -31,7 +31,9 @@ final class Disguise {
         return switch (call.function) {
             case CREATE_QUEUE, CREATE_QUEUE_WITH_PROPERTIES -> createQueue(call);
             case EVENT_PROFILING_INFO ->
-                isChanged(call.number(Hooked.EVENT_INFO.slot, call.arguments[0], CL.CL_EVENT_COMMAND_QUEUE))
+                !call.driver.stampsUnasked
+                                && isChanged(call.number(
+                                        Hooked.EVENT_INFO.slot, call.arguments[0], CL.CL_EVENT_COMMAND_QUEUE))
                         ? CL.CL_PROFILING_INFO_NOT_AVAILABLE
                         : call.forward();
             case CONTEXT_INFO, QUEUE_INFO, MEMORY_INFO, KERNEL_INFO, EVENT_INFO -> query(call);
@@ -63,9 +65,34 @@ final class Disguise {
             remember(plain, false, 0, 0);
             return plain;
         }
+        probeOnce(call, plain);
         call.driver.call(Hooked.RELEASE_QUEUE, plain);
         remember(timed, true, given, count);
         return timed;
+    }
+
+    /** Learns whether the driver gives timestamps that were not asked for, as rusticl does. A program may rely on that. */
+    private static void probeOnce(Call call, long plainQueue) {
+        DispatchTable driver = call.driver;
+        if (driver.isProbed || !driver.has(Hooked.MARKER)) {
+            return;
+        }
+        driver.isProbed = true;
+        if ((int) Native.call(driver.original(Hooked.MARKER.slot), plainQueue, 0, 0, call.scratch, 0, 0)
+                == CL.CL_SUCCESS) {
+            long event = Native.longAt(call.scratch);
+            driver.call(Hooked.FINISH, plainQueue);
+            driver.stampsUnasked = (int) Native.call(
+                            driver.original(Hooked.EVENT_PROFILING_INFO.slot),
+                            event,
+                            CL.CL_PROFILING_COMMAND_END,
+                            Long.BYTES,
+                            call.scratch,
+                            0,
+                            0)
+                    == CL.CL_SUCCESS;
+            driver.call(Hooked.RELEASE_EVENT, event);
+        }
     }
 
     /** Counts a list of properties with its closing 0. */

@@ -20,6 +20,9 @@ final class DispatchTable {
     private static final int SLOTS_OF_3_0 = 149;
     private static final int READ_AND_WRITE = 3;
 
+    volatile boolean isProbed;
+    volatile boolean stampsUnasked;
+
     final long address;
     private final MemorySegment[] originals;
 
@@ -96,7 +99,7 @@ final class DispatchTable {
         }
     }
 
-    private boolean has(Hooked function) {
+    boolean has(Hooked function) {
         return function.slot < originals.length && originals[function.slot].address() != 0;
     }
 }

@@ -6,14 +6,19 @@ import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.internal.record.Recording;
 import dev.clockwise.profiling.internal.record.StandIn;
 import dev.clockwise.profiling.model.Timeline;
+import java.time.Duration;
 import java.util.EnumMap;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.locks.Lock;
 import java.util.concurrent.locks.LockSupport;
+import java.util.concurrent.locks.ReentrantLock;
 
 /** The thread that hands the program's calls to a recording, in their callers' stead. */
 final class Replayer extends Thread implements StandIn {
     private static final long PAUSE_NANOS = 5_000_000;
     private static final int CALLS_BETWEEN_COLLECTS = 512;
+    private static final long PATIENCE_SECONDS = 10;
 
     private final Backlog backlog;
     private final PendingCommands pending;
@@ -24,7 +29,7 @@ final class Replayer extends Thread implements StandIn {
     private final Map<Hooked, String> siteByFunction = new EnumMap<>(Hooked.class);
 
     /** Held for each pass, and while the recording is read. */
-    private final Object turn = new Object();
+    private final Lock turn = new ReentrantLock(true);
 
     private volatile boolean ending;
     private Thread caller = Thread.currentThread();
@@ -40,6 +45,7 @@ final class Replayer extends Thread implements StandIn {
         this.sampling = sampling;
         this.recording = new Recording(sampled, Timeline.DEFAULT_LIMIT, System.nanoTime());
         this.translation = new Translation(recording, pending);
+        recording.audited(translation.audit(0));
     }
 
     @Override
@@ -75,7 +81,8 @@ final class Replayer extends Thread implements StandIn {
     }
 
     private void pass() {
-        synchronized (turn) {
+        turn.lock();
+        try {
             for (int left = backlog.size(); left > 0; left--) {
                 Call call = backlog.take();
                 try {
@@ -95,6 +102,8 @@ final class Replayer extends Thread implements StandIn {
             if (backlog.isSettling()) {
                 pending.listShared();
             }
+        } finally {
+            turn.unlock();
         }
     }
 
@@ -117,17 +126,21 @@ final class Replayer extends Thread implements StandIn {
         return found;
     }
 
-    Report report() {
-        synchronized (turn) {
-            recording.audited(translation.audit(backlog.missed()));
+    Report report() throws InterruptedException {
+        if (turn.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
+            try {
+                recording.audited(translation.audit(backlog.missed()));
+            } finally {
+                turn.unlock();
+            }
         }
         return Report.of(recording.snapshot(System.nanoTime()));
     }
 
-    /** Takes in what is left, and makes no call to a driver afterwards. */
+    /** Takes in what is left, and makes no call to a driver afterwards. A driver that hangs does not keep the JVM alive. */
     void finish() throws InterruptedException {
         ending = true;
         LockSupport.unpark(this);
-        join();
+        join(Duration.ofSeconds(PATIENCE_SECONDS));
     }
 }

@@ -8,9 +8,16 @@ import org.jspecify.annotations.Nullable;
 
 /** Starts the agent or the command in a class loader of its own, so that a program's libraries and ours never meet. */
 public final class Boot {
+    private static boolean attached;
+
     private Boot() {}
 
     public static void premain(@Nullable String options) throws ReflectiveOperationException {
+        if (attached) {
+            System.err.println("Clockwise: the agent is given twice, and only the first counts.");
+            return;
+        }
+        attached = true;
         start("dev.clockwise.tools.agent.Agent", options == null ? "" : options);
     }
 

@@ -21,7 +21,7 @@ import picocli.CommandLine.UnmatchedArgumentException;
         name = "clockwise",
         description = "Times OpenCL kernels, and shows saved results.",
         synopsisSubcommandLabel = "COMMAND",
-        subcommands = {DevicesCommand.class, ShowCommand.class, TimeCommand.class})
+        subcommands = {DevicesCommand.class, ShowCommand.class, DiffCommand.class, TimeCommand.class})
 public final class Cli {
     @Option(
             names = {"-h", "--help"},

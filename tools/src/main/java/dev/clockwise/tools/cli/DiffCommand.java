@@ -59,12 +59,9 @@ final class DiffCommand implements Callable<Integer> {
     }
 
     private static void requireFitForOutput(Path file, List<Path> reports) throws IOException {
-        if (Format.of(file) == Format.CHROME_TRACE) {
+        if (ResultFiles.requireWritable(file) == Format.CHROME_TRACE) {
             throw new IllegalArgumentException(
                     "A diff has no timeline; end " + file + " in .html, .json, .csv or .txt");
-        }
-        if (Files.isDirectory(file)) {
-            throw new IOException("Cannot write " + file + ": it is a folder");
         }
         for (Path report : reports) {
             if (Files.exists(file) && Files.isSameFile(file, report)) {

@@ -9,6 +9,7 @@ import dev.clockwise.profiling.benchmark.Explanation;
 import dev.clockwise.profiling.benchmark.Measurement;
 import dev.clockwise.profiling.benchmark.Ranking;
 import dev.clockwise.profiling.benchmark.Tuning;
+import dev.clockwise.profiling.diff.ReportDiff;
 import dev.clockwise.profiling.model.Exportable;
 import java.io.IOException;
 import java.nio.file.AccessMode;
@@ -31,6 +32,7 @@ final class ResultFiles {
             case "clockwise-measurement" -> Measurement.read(file);
             case "clockwise-comparison" -> Comparison.read(file);
             case "clockwise-ranking" -> Ranking.read(file);
+            case "clockwise-diff" -> ReportDiff.read(file);
             case "clockwise-tuning" -> Tuning.read(file);
             case "clockwise-explanation" -> Explanation.read(file);
             default ->

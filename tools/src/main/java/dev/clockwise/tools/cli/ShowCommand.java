@@ -17,7 +17,7 @@ final class ShowCommand implements Callable<Integer> {
 
     @Parameters(
             paramLabel = "FILE",
-            description = "A report, measurement, comparison, ranking, tuning or explanation, saved as JSON.")
+            description = "A report, diff, measurement, comparison, ranking, tuning or explanation, saved as JSON.")
     Path file = Path.of("");
 
     @Option(

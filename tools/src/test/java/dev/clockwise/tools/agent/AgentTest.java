@@ -93,6 +93,14 @@ class AgentTest {
         assertThat(report.command("add").steady().count()).isBetween(100L, 25_000L);
     }
 
+    @Test
+    void aSecondAgentStepsAside() throws Exception {
+        Watched run = Watched.run(folder, plain(OnJocl.class).options(agent(folder.resolve("report.json"))));
+
+        assertThat(run.output()).contains("given twice");
+        assertThat(run.report().command("add").count()).isEqualTo(10);
+    }
+
     private static long allocated(String output) {
         return Long.parseLong(output.replaceFirst("(?s).*allocated (\\d+).*", "$1"));
     }

@@ -46,7 +46,7 @@ class PostersTest {
     @Test
     void firstLaunchesAreToldApart() throws Exception {
         Watched run = watch("first-launch");
-        assertThat(run.report().command("add").first().count()).isEqualTo(8);
+        assertThat(run.report().command("add").first().count()).isEqualTo(32);
         assumeThat(run.report().toString())
                 .as("PoCL compiles for each size of group")
                 .contains("Portable Computing Language");
