@@ -75,7 +75,7 @@ public final class Agent {
         try {
             while (true) {
                 Thread.sleep(interval);
-                write(false);
+                write(System.nanoTime(), false);
             }
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
@@ -83,21 +83,23 @@ public final class Agent {
     }
 
     private void end() {
+        // What follows is the agent's time, not the program's.
+        long exit = System.nanoTime();
         watched.forEach(DispatchTable::restore);
         try {
             replayer.finish();
-            write(true);
+            write(exit, true);
         } catch (InterruptedException e) {
             Thread.currentThread().interrupt();
         }
     }
 
-    private synchronized void write(boolean isLast) throws InterruptedException {
+    private synchronized void write(long moment, boolean isLast) throws InterruptedException {
         if (ended) {
             return;
         }
         ended = isLast;
-        Report report = replayer.report();
+        Report report = replayer.report(moment);
         Path file = options.file();
         if (file == null) {
             System.err.println(report);

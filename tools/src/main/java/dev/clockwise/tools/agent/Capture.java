@@ -13,7 +13,9 @@ final class Capture {
     private static final long CHEAP_BYTES = 1 << 20;
 
     private static final int CHECKS = 8;
+    private static final int PITCHES_IN_DESCRIPTOR = 40;
 
+    private final Counters readsInto = new Counters();
     private final Counters samples = new Counters();
     private final Counters repeatsBySize = new Counters();
     private final Counters checksBySize = new Counters();
@@ -24,17 +26,18 @@ final class Capture {
             case LAUNCH, TASK -> launch(call);
             case CREATE_KERNEL -> call.bytes = privateBytes(call);
             case CREATE_PROGRAM_WITH_SOURCE -> call.sample = source(call);
-            case BUILD_PROGRAM -> call.sample = Hashes.ofMemory(1, given[3], Native.length(given[3]));
+            case BUILD_PROGRAM -> call.sample = build(call);
             case SET_KERNEL_ARG -> argument(call);
             case FINISH, FLUSH -> call.queue = given[0];
             case WAIT_FOR_EVENTS ->
                 call.queue = call.intArgument(0) == 1
                         ? call.number(Hooked.EVENT_INFO.slot, Native.longAt(given[1]), CL.CL_EVENT_COMMAND_QUEUE)
                         : 0;
-            case CREATE_BUFFER, CREATE_BUFFER_WITH_PROPERTIES -> newMemory(call, given[call.function.errorAt - 2]);
+            case CREATE_BUFFER, CREATE_BUFFER_WITH_PROPERTIES ->
+                newMemory(call, given[call.function.errorAt - 2], true);
             default -> {
                 if (call.function.made == ResourceKind.IMAGE) {
-                    newMemory(call, imageBytes(call));
+                    newImage(call);
                 } else if (call.function.command != null) {
                     transfer(call);
                 }
@@ -80,6 +83,15 @@ final class Capture {
         return hash;
     }
 
+    private static long build(Call call) {
+        long devices = call.arguments[2];
+        long options = call.arguments[3];
+        return Hashes.ofMemory(
+                Hashes.ofMemory(1, options, Native.length(options)),
+                devices,
+                devices == 0 ? 0 : (long) call.intArgument(1) * Long.BYTES);
+    }
+
     /** A value of a handle's size is kept as it is, so that it can be told from a scalar. */
     private static void argument(Call call) {
         long bytes = call.arguments[2];
@@ -88,20 +100,43 @@ final class Capture {
                 value == 0 ? bytes : bytes == Long.BYTES ? Native.longAt(value) : Hashes.ofMemory(1, value, bytes);
     }
 
-    private void newMemory(Call call, long bytes) {
+    private void newMemory(Call call, long bytes, boolean isPacked) {
         boolean hasProperties = call.function == Hooked.CREATE_BUFFER_WITH_PROPERTIES
                 || call.function == Hooked.CREATE_IMAGE_WITH_PROPERTIES;
         call.bytes = bytes;
-        if ((call.arguments[hasProperties ? 2 : 1] & CL.CL_MEM_COPY_HOST_PTR) != 0) {
+        if (isPacked && (call.arguments[hasProperties ? 2 : 1] & CL.CL_MEM_COPY_HOST_PTR) != 0) {
             hash(call, call.arguments[call.function.errorAt - 1]);
         }
     }
 
-    private static long imageBytes(Call call) {
-        return imageInfo(call, call.result, CL.CL_IMAGE_ELEMENT_SIZE)
-                * imageInfo(call, call.result, CL.CL_IMAGE_WIDTH)
-                * Math.max(1, imageInfo(call, call.result, CL.CL_IMAGE_HEIGHT))
-                * Math.max(1, imageInfo(call, call.result, CL.CL_IMAGE_DEPTH));
+    /** A driver may echo whatever the program left in the sizes that the image's type does not use. */
+    private void newImage(Call call) {
+        long image = call.result;
+        long type = call.number(Hooked.MEMORY_INFO.slot, image, CL.CL_MEM_TYPE);
+        boolean isSolid = type == CL.CL_MEM_OBJECT_IMAGE3D;
+        boolean isArray = type == CL.CL_MEM_OBJECT_IMAGE1D_ARRAY || type == CL.CL_MEM_OBJECT_IMAGE2D_ARRAY;
+        boolean hasRows = isSolid || type == CL.CL_MEM_OBJECT_IMAGE2D || type == CL.CL_MEM_OBJECT_IMAGE2D_ARRAY;
+        long row = imageInfo(call, image, CL.CL_IMAGE_ELEMENT_SIZE) * imageInfo(call, image, CL.CL_IMAGE_WIDTH);
+        long slice = row * (hasRows ? imageInfo(call, image, CL.CL_IMAGE_HEIGHT) : 1);
+        long slices = isSolid
+                ? imageInfo(call, image, CL.CL_IMAGE_DEPTH)
+                : isArray ? imageInfo(call, image, CL.CL_IMAGE_ARRAY_SIZE) : 1;
+        long[] given = call.arguments;
+        boolean isPacked = switch (call.function) {
+            case CREATE_IMAGE_2D -> isTight(given[5], row);
+            case CREATE_IMAGE_3D -> isTight(given[6], row) && isTight(given[7], slice);
+            default -> {
+                long pitches = given[call.function.errorAt - 2] + PITCHES_IN_DESCRIPTOR;
+                yield slice > 0
+                        && isTight(Native.longAt(pitches), row)
+                        && isTight(Native.longAt(pitches + Long.BYTES), slice);
+            }
+        };
+        newMemory(call, slice * slices, isPacked);
+    }
+
+    private static boolean isTight(long pitch, long bytes) {
+        return pitch == 0 || pitch == bytes;
     }
 
     private static long imageInfo(Call call, long image, int name) {
@@ -110,25 +145,32 @@ final class Capture {
 
     private void transfer(Call call) {
         Hooked.Size size = call.function.size;
+        long[] given = call.arguments;
         if (size.bytesAt() != Hooked.NOWHERE) {
-            call.bytes = call.arguments[size.bytesAt()];
-        } else if (size.regionAt() != Hooked.NOWHERE && call.arguments[size.regionAt()] != 0) {
-            long region = call.arguments[size.regionAt()];
-            long unit = size.imageAt() == Hooked.NOWHERE
-                    ? 1
-                    : imageInfo(call, call.arguments[size.imageAt()], CL.CL_IMAGE_ELEMENT_SIZE);
-            call.bytes = unit
-                    * Native.longAt(region)
-                    * Native.longAt(region + Long.BYTES)
-                    * Native.longAt(region + 2L * Long.BYTES);
+            call.bytes = given[size.bytesAt()];
+            hashIfSettled(call, given[5]);
+        } else if (size.regionAt() != Hooked.NOWHERE && given[size.regionAt()] != 0) {
+            long region = given[size.regionAt()];
+            boolean isImage = size.imageAt() != Hooked.NOWHERE;
+            long row = Native.longAt(region)
+                    * (isImage ? imageInfo(call, given[size.imageAt()], CL.CL_IMAGE_ELEMENT_SIZE) : 1);
+            long slice = row * Native.longAt(region + Long.BYTES);
+            call.bytes = slice * Native.longAt(region + 2L * Long.BYTES);
+            if (isImage && isTight(given[5], row) && isTight(given[6], slice)) {
+                hashIfSettled(call, given[7]);
+            }
         }
-        // The data of a read is there only once it has ended.
-        if (call.function.command == CommandKind.WRITE
-                || (call.function.command == CommandKind.READ && call.blocks())) {
-            if (size.bytesAt() != Hooked.NOWHERE) {
-                hash(call, call.arguments[5]);
-            } else if (size.imageAt() != Hooked.NOWHERE) {
-                hash(call, call.arguments[7]);
+    }
+
+    /** Memory that a read has yet to fill, or that a write will read only after other commands, does not hold the data yet. */
+    private void hashIfSettled(Call call, long data) {
+        CommandKind kind = call.function.command;
+        if (kind == CommandKind.READ && !call.blocks()) {
+            readsInto.add(data);
+        } else if (kind == CommandKind.READ || kind == CommandKind.WRITE) {
+            boolean hasWaitList = call.intArgument(call.function.eventAt - 2) != 0;
+            if (call.blocks() || (!hasWaitList && readsInto.get(data) == 0)) {
+                hash(call, data);
             }
         }
     }

@@ -51,7 +51,7 @@ final class Disguise {
         boolean listed = call.function == Hooked.CREATE_QUEUE_WITH_PROPERTIES;
         int count = listed ? wordCount(given) : 0;
         long wanted = listed ? listWithProfiling(given, count, call.text) : given | CL.CL_QUEUE_PROFILING_ENABLE;
-        long timed = wanted == given || !hasRoom()
+        long timed = wanted == given
                 ? 0
                 : Native.call(
                         call.driver.original(call.function.slot),
@@ -61,6 +61,10 @@ final class Disguise {
                         0,
                         0,
                         0);
+        if (timed != 0 && !hasRoomFor(timed)) {
+            call.driver.call(Hooked.RELEASE_QUEUE, timed);
+            timed = 0;
+        }
         if (timed == 0) {
             remember(plain, false, 0, 0);
             return plain;
@@ -184,8 +188,8 @@ final class Disguise {
         return CL.CL_SUCCESS;
     }
 
-    private synchronized boolean hasRoom() {
-        return entries < queues.length / 2;
+    private synchronized boolean hasRoomFor(long queue) {
+        return entries < queues.length / 2 || queues[slotOf(queue)] != 0;
     }
 
     private synchronized boolean isChanged(long queue) {

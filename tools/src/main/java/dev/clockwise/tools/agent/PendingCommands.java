@@ -9,13 +9,14 @@ import java.util.ArrayDeque;
 import java.util.Arrays;
 import java.util.Deque;
 import java.util.IdentityHashMap;
-import java.util.Iterator;
 import java.util.function.BiConsumer;
 import org.jocl.CL;
 import org.jspecify.annotations.Nullable;
 
 /** Holds the events of commands until they end, then copies their timestamps and releases them. */
 final class PendingCommands {
+    private static final int FEW = 256;
+
     private final IdentityHashMap<QueueInfo, Deque<Pending>> byQueue = new IdentityHashMap<>();
     private final long scratch = Native.reserve(Long.BYTES);
 
@@ -45,17 +46,22 @@ final class PendingCommands {
         return Arrays.binarySearch(shared, event) >= 0;
     }
 
-    void collect(BiConsumer<Pending, CommandRecord> ended) {
+    /** Unless it is thorough, it asks a few commands of an out-of-order queue at a time, in turn. */
+    void collect(boolean thorough, BiConsumer<Pending, CommandRecord> ended) {
         byQueue.values().removeIf(commands -> {
-            for (Iterator<Pending> each = commands.iterator(); each.hasNext(); ) {
-                Pending command = each.next();
+            int unfinished = 0;
+            for (int left = commands.size(); left > 0 && (thorough || unfinished < FEW); left--) {
+                Pending command = commands.getFirst();
                 int status = (int) command.driver.number(
                         Hooked.EVENT_INFO.slot, command.event, CL.CL_EVENT_COMMAND_EXECUTION_STATUS, scratch);
                 if (status <= CL.CL_COMPLETE) {
-                    each.remove();
+                    commands.removeFirst();
                     ended.accept(command, release(command, status != CL.CL_COMPLETE));
                 } else if (command.queue.inOrder()) {
                     break;
+                } else {
+                    commands.addLast(commands.removeFirst());
+                    unfinished++;
                 }
             }
             return commands.isEmpty();

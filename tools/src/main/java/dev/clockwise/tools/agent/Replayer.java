@@ -34,6 +34,7 @@ final class Replayer extends Thread implements StandIn {
     private volatile boolean ending;
     private Thread caller = Thread.currentThread();
     private String site = "";
+    private volatile long time = System.nanoTime();
     private long shapeKey;
     private int weight;
 
@@ -56,6 +57,11 @@ final class Replayer extends Thread implements StandIn {
     @Override
     public String site() {
         return site;
+    }
+
+    @Override
+    public long time() {
+        return time;
     }
 
     @Override
@@ -88,6 +94,7 @@ final class Replayer extends Thread implements StandIn {
                 try {
                     caller = requireNonNull(call.thread);
                     site = siteOf(call);
+                    time = Math.max(time, call.end);
                     shapeKey = call.shapeKey;
                     weight = call.weight;
                     translation.accept(call, site);
@@ -108,7 +115,7 @@ final class Replayer extends Thread implements StandIn {
     }
 
     private void collect() {
-        pending.collect((command, record) -> {
+        pending.collect(ending || backlog.isSettling(), (command, record) -> {
             caller = command.thread();
             site = command.site();
             recording.commandFinished(record);
@@ -126,7 +133,8 @@ final class Replayer extends Thread implements StandIn {
         return found;
     }
 
-    Report report() throws InterruptedException {
+    /** Returns the report up to a moment, or up to the last call if that came later. */
+    Report report(long moment) throws InterruptedException {
         if (turn.tryLock(PATIENCE_SECONDS, TimeUnit.SECONDS)) {
             try {
                 recording.audited(translation.audit(backlog.missed()));
@@ -134,7 +142,7 @@ final class Replayer extends Thread implements StandIn {
                 turn.unlock();
             }
         }
-        return Report.of(recording.snapshot(System.nanoTime()));
+        return Report.of(recording.snapshot(Math.max(moment, time)));
     }
 
     /** Takes in what is left, and makes no call to a driver afterwards. A driver that hangs does not keep the JVM alive. */

@@ -32,6 +32,7 @@ final class Translation {
     private final Fingerprints fingerprints = new Fingerprints();
     private final Tallies failures = new Tallies();
     private final Map<Launched, Boolean> launched = new Recent<>();
+    private final Map<Long, Boolean> workers = new Recent<>();
 
     private record Launched(
             long origin, String kernel, @Nullable LaunchShape shape, long device) {}
@@ -47,7 +48,7 @@ final class Translation {
     }
 
     void accept(Call call, String site) {
-        if (call.function.call != null && listener.timesHost()) {
+        if (call.function.call != null && isAccounted(call)) {
             listener.callReturned(new CallRecord(call.function.call, call.start, call.end, 1));
         }
         if (call.code != CL.CL_SUCCESS) {
@@ -72,6 +73,20 @@ final class Translation {
             case ENQUEUE -> enqueued(call, site);
             case QUERY -> {}
         }
+    }
+
+    /** JOCL's threads wait for each transfer, and a driver's come anew with each callback. Neither's time is the program's. */
+    private boolean isAccounted(Call call) {
+        Thread thread = requireNonNull(call.thread);
+        if (!listener.timesHost() || thread.getName().startsWith("AsyncOpThread")) {
+            return false;
+        }
+        if (call.function.role != Hooked.Role.RETAIN
+                && call.function.role != Hooked.Role.RELEASE
+                && call.function != Hooked.EVENT_PROFILING_INFO) {
+            workers.put(thread.threadId(), true);
+        }
+        return workers.containsKey(thread.threadId());
     }
 
     private static String describeFailure(Call call) {
@@ -208,7 +223,7 @@ final class Translation {
     }
 
     private void span(Call call, Activity activity, String subject, @Nullable Contents contents) {
-        if (listener.timesHost()) {
+        if (isAccounted(call)) {
             listener.spanEnded(new Span(activity, subject, queues.of(call.queue), call.start, call.end, contents));
         }
     }

@@ -11,7 +11,10 @@ import dev.clockwise.profiling.Report;
 import dev.clockwise.profiling.model.Audit;
 import dev.clockwise.profiling.model.CommandStats;
 import dev.clockwise.profiling.model.Finding.Kind;
+import dev.clockwise.profiling.model.ResourceUse;
+import dev.clockwise.profiling.model.ThreadAccount;
 import dev.clockwise.support.ForkedJvm;
+import dev.clockwise.trace.ResourceKind;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.List;
@@ -23,6 +26,7 @@ import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
 import programs.Endless;
+import programs.Innocent;
 import programs.Inquisitive;
 import programs.OnJocl;
 import programs.OnLwjgl;
@@ -99,6 +103,19 @@ class AgentTest {
 
         assertThat(run.output()).contains("given twice");
         assertThat(run.report().command("add").count()).isEqualTo(10);
+    }
+
+    @Test
+    void pitchesQueuedReadsAndOtherLibrariesThreadsMisleadNothing() throws Exception {
+        Watched run = Watched.run(folder, plain(Innocent.class));
+
+        assertThat(results(run.output())).containsExactly("> 20");
+        assertThat(run.report().profile().repeatedUploads()).isEmpty();
+        assertThat(run.report().threads()).extracting(ThreadAccount::name).containsExactly("main");
+        assertThat(run.report().profile().resources())
+                .filteredOn(use -> use.kind() == ResourceKind.IMAGE)
+                .extracting(ResourceUse::peakBytes)
+                .containsExactly(256L * 256 * 4);
     }
 
     private static long allocated(String output) {

@@ -25,7 +25,7 @@ final class Growth {
             launchesSeen = launches;
             if (live > riseTop) {
                 riseTop = live;
-                lastStep = System.nanoTime();
+                lastStep = Thread.currentThread() instanceof StandIn standIn ? standIn.time() : System.nanoTime();
                 firstStep = steps++ == 0 ? lastStep : firstStep;
             }
         }

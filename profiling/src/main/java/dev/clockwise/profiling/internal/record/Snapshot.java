@@ -147,7 +147,7 @@ record Snapshot(
                 info.platform() + " " + info.driverVersion(),
                 info.computeUnits(),
                 busy,
-                wall - busy,
+                Math.max(0, wall - busy),
                 device.clockErrors.get().percentile(50).toNanos(),
                 device.driftPartsPerMillion);
     }

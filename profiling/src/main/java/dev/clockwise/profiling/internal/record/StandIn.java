@@ -8,6 +8,9 @@ public interface StandIn {
     /** Returns the line that made it, or nothing. */
     String site();
 
+    /** Returns when it ended, by {@link System#nanoTime()}. */
+    long time();
+
     /**
      * Returns how many runs the command being handed over stands for, or 0 if it was not timed.
      *
