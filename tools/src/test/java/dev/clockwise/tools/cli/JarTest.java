@@ -1,6 +1,7 @@
 package dev.clockwise.tools.cli;
 
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.Context;
@@ -63,6 +64,13 @@ class JarTest {
         }
     }
 
+    private static void assumeEndlessLoops() {
+        assumeCpu();
+        try (Context cl = Context.create()) {
+            assumeFalse(cl.device().name().contains("llvmpipe"), "llvmpipe ends every loop by itself");
+        }
+    }
+
     @Test
     void listsDevices() throws Exception {
         assertThat(outcomeOf(start("", "devices")).succeeded().out())
@@ -94,7 +102,7 @@ class JarTest {
 
     @Test
     void stopsAtTheTimeout() throws Exception {
-        assumeCpu();
+        assumeEndlessLoops();
         Process parent = start(SPIN, "time", "k.cl", "-r2", "--timeout=2s");
         ProcessHandle child = childOf(parent);
 
@@ -105,7 +113,7 @@ class JarTest {
 
     @Test
     void theChildDiesWithAKilledParent() throws Exception {
-        assumeCpu();
+        assumeEndlessLoops();
         Process parent = start(SPIN, "time", "k.cl", "-r2");
         ProcessHandle child = childOf(parent);
         try {
