@@ -58,6 +58,15 @@ abstract class DeviceTest {
     Launch busyFor(Duration time) {
         Kernel spin = kernel("spin");
         Buffer<int[]> sink = cl.buffer(Type.INT, 1);
+        if (cutsLoopsShort()) {
+            // There only more work-items take longer.
+            Invocation some = spin.with(60_000L, sink);
+            int items = 100;
+            return some.over(Math.max(
+                            1,
+                            items * time.toNanos() / hostNanos(some.over(items).inGroupsOf(1))))
+                    .inGroupsOf(1);
+        }
         long rounds = 1_000_000;
         Launch probe = spin.with(rounds, sink).over(cl.device().computeUnits()).inGroupsOf(1);
         long nanos = hasClock()
@@ -90,8 +99,12 @@ abstract class DeviceTest {
         assumeTrue(hasClock(), "the driver has no timestamps");
     }
 
+    private boolean cutsLoopsShort() {
+        return cl.device().name().startsWith("llvmpipe");
+    }
+
     void assumeLongLoops() {
-        assumeFalse(cl.device().name().startsWith("llvmpipe"), "llvmpipe ends every loop after 65,535 rounds");
+        assumeFalse(cutsLoopsShort(), "llvmpipe ends every loop after 65,535 rounds");
     }
 
     static int[] counting(int length) {
