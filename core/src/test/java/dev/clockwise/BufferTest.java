@@ -3,6 +3,7 @@ package dev.clockwise;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatIllegalStateException;
+import static org.junit.jupiter.api.Assumptions.assumeFalse;
 import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.clockwise.internal.data.VectorLayout;
@@ -310,6 +311,9 @@ class BufferTest extends DeviceTest {
 
     @Test
     void scratchInALoopOnAnOutOfOrderQueueWaitsForOneBorrowerEach() {
+        assumeFalse(
+                cl.device().info().platform().equals("rusticl"),
+                "each borrower gets new memory while the other queue is busy");
         Queue free = cl.newOutOfOrderQueue(cl.device());
         Event busy = queue.submit(busyFor(Duration.ofMillis(100)));
         Recorder recorder = Recorder.on(cl);

@@ -337,8 +337,10 @@ class EventTest extends DeviceTest {
     @Test
     void pollingForTheEndPilesUpNoEvents() throws InterruptedException {
         queue.enqueue(busyFor(Duration.ofMillis(100)));
+        // Rusticl holds one more, however often it is polled.
+        int most = cl.device().info().platform().equals("rusticl") ? 2 : 1;
         while (!queue.finish(Duration.ZERO)) {
-            assertThat(cl.resources().handles(ResourceKind.EVENT)).isLessThan(2);
+            assertThat(cl.resources().handles(ResourceKind.EVENT)).isLessThanOrEqualTo(most);
         }
     }
 
